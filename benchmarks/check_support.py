@@ -8,7 +8,7 @@ import sys
 import uuid
 from pathlib import Path
 
-from warplab.ptx.nvrtc import nvrtc_version
+from warplab.compiler.nvrtc.driver import nvrtc_version
 
 RESULTS = Path(__file__).parent / "results"
 

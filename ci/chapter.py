@@ -12,9 +12,9 @@ from pathlib import Path
 
 import nbformat
 
+from warplab.publishing.chapter_rules import prose_words, shortcomings
 from warplab.publishing.setup_cell import NOTEBOOK_METADATA, SETUP_ID, setup_cell
 from warplab.publishing.sources import ROOT, BookError, chapters
-from warplab.publishing.standard import prose_words, shortcomings
 
 TEXT_FORMATS = {".md": "markdown", ".py": "percent"}
 

@@ -22,7 +22,8 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from warplab.publishing.address import Address
+from warplab.publishing.address import SiteAddress
+from warplab.publishing.colab import REPLACED
 from warplab.publishing.downloads import add_downloads
 from warplab.publishing.sources import ROOT, BookError, chapters
 
@@ -95,7 +96,7 @@ def rehearse(runtime: Runtime, notebooks: list[Path], conformance: bool) -> bool
     print("Changed or removed:", *sorted(before - after) or ["nothing"])
     if conformance:
         passed &= runtime.conforms()
-    return passed and before <= after
+    return passed and all(package.startswith(f"{REPLACED}==") for package in before - after)
 
 
 def main() -> None:
@@ -110,7 +111,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as site:
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=site))
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        add_downloads(Path(site), Address(f"http://127.0.0.1:{server.server_port}"))
+        add_downloads(Path(site), SiteAddress(f"http://127.0.0.1:{server.server_port}"))
         notebooks = [Path(site) / "notebooks" / chapter.name for chapter in chapters(args.chapters)]
         for image in args.image or PINS["images"]:
             print(f"== {image}")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from warplab import cpu, device
+from warplab import device, standin
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def machine(monkeypatch):
 @pytest.mark.parametrize(("wanted", "driver"), [("", None), ("cpu", 13000), (" CPU ", None)])
 def test_the_stand_in_is_chosen(machine, wanted, driver):
     machine(wanted, driver)
-    assert device.choose() == (cpu, False)
+    assert device.choose() == (standin, False)
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from warplab.doctor import Machine, chosen_device, describe, diagnose
+from warplab.doctor import Installation, chosen_device, describe, diagnose
 
 
 def gpu_machine(**facts):
     sound = {"driver_cuda": 12080, "cupy": {"cupy-cuda12x": "14.0.1"}, "nvrtc": (12, 8), "capability": 7.5}
-    return Machine("linux", **{**sound, **facts})
+    return Installation("linux", **{**sound, **facts})
 
 
 def doctor(*arguments, **environment):
@@ -46,7 +46,7 @@ def test_each_fault_has_one_command(facts, problem, remedy):
         (gpu_machine(), "gpu"),
         (gpu_machine(driver_cuda=13000), "gpu"),
         (gpu_machine(setting="cpu", cupy={}, cupy_error="no module"), "simulator"),
-        (Machine("linux", nvrtc=(13, 0)), "simulator"),
+        (Installation("linux", nvrtc=(13, 0)), "simulator"),
     ],
 )
 def test_a_sound_machine_has_no_fault(machine, device):
@@ -54,7 +54,7 @@ def test_a_sound_machine_has_no_fault(machine, device):
 
 
 def test_a_mac_is_sent_to_colab_and_the_site():
-    mac = Machine("darwin")
+    mac = Installation("darwin")
     report = describe(mac, list(diagnose(mac)))
     assert "Colab" in report
     assert "site" in report

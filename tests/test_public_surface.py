@@ -5,12 +5,12 @@ import inspect
 from pathlib import Path
 
 import warplab
-from warplab import cpu, figures
-from warplab.analysis.counters import KEYS, Counters
+from warplab import figures, standin
+from warplab.analysis.counters.totals import KEYS, Counters
 from warplab.cli import make_parser
 from warplab.findings import KINDS
+from warplab.measurements import Timing
 from warplab.publishing import colab
-from warplab.readings.measurements import Timing
 
 ROOT = Path(__file__).parent.parent
 LISTED = Path(__file__).with_name("public_surface.txt")
@@ -47,7 +47,7 @@ def surface():
     yield from describe("Counters.label", Counters.label)
     yield from describe("Timing", Timing)
     yield from describe("colab.finish_setup", colab.finish_setup)
-    yield from (f"cp.{name}" for name in cpu.__all__)
+    yield from (f"cp.{name}" for name in standin.__all__)
     yield from (f"kind {kind}" for kind in KINDS)
     yield from (f"counter {key}" for key in KEYS)
     yield from (f"exercise {path.parent.name}" for path in sorted(ROOT.glob("src/*/exercises/catalog/*/exercise.toml")))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from warplab.publishing.standard import broken_links
+from warplab.publishing.chapter_rules import broken_links
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "classroom" / "README.md", *sorted(ROOT.glob("docs/*.md"))]

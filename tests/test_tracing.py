@@ -14,7 +14,7 @@ ADD = """extern "C" __global__ void add(const float* a, const float* b, float* c
 COPY = 'extern "C" __global__ void copy(const float* a, float* b) { b[threadIdx.x] = a[threadIdx.x]; }'
 
 
-@pytest.fixture(params=["warplab.cpu", pytest.param("cupy", marks=pytest.mark.gpu)])
+@pytest.fixture(params=["warplab.standin", pytest.param("cupy", marks=pytest.mark.gpu)])
 def cp(request):
     return importlib.import_module(request.param)
 

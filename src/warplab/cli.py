@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from warplab import doctor
 from warplab.classroom import commands as classroom_commands
 from warplab.exercises import commands as exercise_commands
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 from warplab.publishing import build_command, notebooks_command
 
 BAD_CALL = 2

@@ -44,7 +44,7 @@ def choose() -> tuple[Any, bool]:
         return _import_cupy(version), True
     if wanted == "gpu":
         raise DeviceError(f"WARPLAB_DEVICE is gpu, but no NVIDIA GPU was found. {_WITHOUT}")
-    return importlib.import_module("warplab.cpu"), False
+    return importlib.import_module("warplab.standin"), False
 
 
 def _import_cupy(version: int) -> Any:

@@ -23,7 +23,7 @@ HEADERS = ("cuda_fp16.h", "cooperative_groups.h", "cub/warp/warp_reduce.cuh")
 
 
 @dataclass
-class Machine:
+class Installation:
     platform: str = sys.platform
     setting: str = "auto"  # WARPLAB_DEVICE
     driver_cuda: int | None = None  # the newest CUDA that the driver supports, as 12080 for 12.8
@@ -37,7 +37,7 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class Fault:
+class Problem:
     problem: str
     remedy: str
 
@@ -57,10 +57,10 @@ def run(args: argparse.Namespace) -> int:
     return 1 if faults else 0
 
 
-def examine() -> Machine:
-    from warplab.ptx.nvrtc import nvrtc_version
+def examine() -> Installation:
+    from warplab.compiler.nvrtc.driver import nvrtc_version
 
-    machine = Machine(sys.platform, os.environ.get("WARPLAB_DEVICE", "").strip().lower() or "auto")
+    machine = Installation(sys.platform, os.environ.get("WARPLAB_DEVICE", "").strip().lower() or "auto")
     try:
         machine.driver_cuda = device.driver_version()
     except device.DeviceError as error:
@@ -80,34 +80,36 @@ def examine() -> Machine:
     return machine
 
 
-def diagnose(machine: Machine) -> Iterator[Fault]:
+def diagnose(machine: Installation) -> Iterator[Problem]:
     if machine.platform == "darwin":
-        yield Fault("NVIDIA makes no NVRTC for macOS, so kernels cannot be compiled here.", _instead_of_a_mac())
+        yield Problem("NVIDIA makes no NVRTC for macOS, so kernels cannot be compiled here.", _instead_of_a_mac())
         return
     if machine.setting not in ("auto", "cpu", "gpu"):
-        yield Fault(f"WARPLAB_DEVICE is {machine.setting!r}, which is neither cpu nor gpu.", "unset WARPLAB_DEVICE")
+        yield Problem(f"WARPLAB_DEVICE is {machine.setting!r}, which is neither cpu nor gpu.", "unset WARPLAB_DEVICE")
     elif machine.setting == "gpu" and not machine.driver_cuda and not machine.driver_error:
-        yield Fault("WARPLAB_DEVICE is gpu, but there is no NVIDIA GPU.", "unset WARPLAB_DEVICE")
+        yield Problem("WARPLAB_DEVICE is gpu, but there is no NVIDIA GPU.", "unset WARPLAB_DEVICE")
     if machine.setting != "cpu":
         if machine.driver_error:
-            yield Fault(machine.driver_error, "nvidia-smi")
+            yield Problem(machine.driver_error, "nvidia-smi")
         elif machine.driver_cuda:
             yield from _cupy_faults(machine, machine.driver_cuda // 1000)
     if machine.nvrtc is None:
         major = 12 if "cupy-cuda12x" in machine.cupy else 13
         nvrtc = [f"{name}=={TESTED_RELEASES[major]}.*" for name in COMPILER_WHEELS[major]]
         remedy = _pip("install", f"cuda-bindings=={major}.*", *nvrtc)
-        yield Fault("NVRTC 12.8 or later, which compiles the kernels, was not found.", remedy)
+        yield Problem("NVRTC 12.8 or later, which compiles the kernels, was not found.", remedy)
     elif machine.missing_headers:
         major, minor = machine.nvrtc
         names = COMPILER_WHEELS[min(major, 13)][1:]
         remedy = _pip("install", "--force-reinstall", *(f"{name}=={major}.{minor}.*" for name in names))
-        yield Fault(f"CUDA's headers are missing: {', '.join(machine.missing_headers)} cannot be included.", remedy)
+        yield Problem(f"CUDA's headers are missing: {', '.join(machine.missing_headers)} cannot be included.", remedy)
 
 
-def _cupy_faults(machine: Machine, driver_major: int) -> Iterator[Fault]:
+def _cupy_faults(machine: Installation, driver_major: int) -> Iterator[Problem]:
     if driver_major < 12:
-        yield Fault("The driver is too old for CUDA 12. Update it, or use the simulator.", "export WARPLAB_DEVICE=cpu")
+        yield Problem(
+            "The driver is too old for CUDA 12. Update it, or use the simulator.", "export WARPLAB_DEVICE=cpu"
+        )
         return
     # CUDA 13 dropped the cards before Turing.
     major = 12 if machine.capability and machine.capability < 7.5 else min(driver_major, 13)
@@ -115,25 +117,25 @@ def _cupy_faults(machine: Machine, driver_major: int) -> Iterator[Fault]:
     replace = f"{_pip('uninstall', '--yes', *sorted(machine.cupy))} && {install}"
     built_for = [int(match[1]) for name in machine.cupy if (match := re.fullmatch(r"cupy-cuda(\d\d)\w", name))]
     if len(machine.cupy) > 1:
-        yield Fault(
+        yield Problem(
             f"More than one CuPy is installed, over the same files: {', '.join(sorted(machine.cupy))}.", replace
         )
     elif built_for and not 12 <= built_for[0] <= driver_major:
-        yield Fault(f"CuPy is built for CUDA {built_for[0]}, but this driver is for CUDA {driver_major}.", replace)
+        yield Problem(f"CuPy is built for CUDA {built_for[0]}, but this driver is for CUDA {driver_major}.", replace)
     elif machine.cupy_error and machine.cupy:
-        yield Fault(f"CuPy cannot run a kernel: {machine.cupy_error}", replace)
+        yield Problem(f"CuPy cannot run a kernel: {machine.cupy_error}", replace)
     elif machine.cupy_error:
-        yield Fault("There is a GPU, but CuPy is not installed.", install)
+        yield Problem("There is a GPU, but CuPy is not installed.", install)
 
 
-def chosen_device(machine: Machine) -> str | None:
+def chosen_device(machine: Installation) -> str | None:
     """What `cp` will be: "gpu", "simulator", or None if kernels cannot run."""
     if machine.setting == "cpu" or (machine.setting == "auto" and not (machine.driver_cuda or machine.driver_error)):
         return "simulator" if machine.nvrtc else None
     return "gpu" if machine.setting in ("auto", "gpu") and machine.driver_cuda and not machine.cupy_error else None
 
 
-def describe(machine: Machine, faults: list[Fault]) -> str:
+def describe(machine: Installation, faults: list[Problem]) -> str:
     cuda = machine.driver_cuda
     no_driver = "out of order" if machine.driver_error else "none"
     rows = {
@@ -190,11 +192,11 @@ def _try_cupy() -> str:
 
 
 def _can_include(header: str) -> bool:
-    from warplab.ptx.nvrtc import compile_cuda
+    from warplab.compiler.loading import load_module
 
     try:
         # Naming a folder to search keeps the result out of the cache, where it would outlive the headers.
-        compile_cuda(f"#include <{header}>\n", options=[f"-I{os.devnull}"])
+        _ = load_module(f"#include <{header}>\n", options=[f"-I{os.devnull}"]).optimised
     except KernelError:
         return False
     return True

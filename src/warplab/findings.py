@@ -1,7 +1,7 @@
 """What Warplab has to say about a kernel."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 Kind = Literal[
@@ -24,12 +24,17 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 @dataclass(frozen=True)
 class Finding:
-    """One mistake: the place, the fact and a next step. Lines count from 1."""
+    """One mistake: the place, the fact and a next step. Lines count from 1.
+
+    The message is for people. Programs read `code`, which names the cause within the kind, and `fields`, its facts.
+    """
 
     kind: Kind
     severity: Severity
     line: int | None
     message: str
+    code: str = field(default="", repr=False, compare=False)
+    fields: Mapping[str, str | int] = field(default_factory=dict, repr=False, compare=False)
 
     def __str__(self) -> str:
         place = f"line {self.line}: " if self.line else ""

@@ -4,16 +4,19 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from warplab import cupy_bridge, figures
-from warplab.analysis.arguments import bind
-from warplab.analysis.bound import ArrayArgument, BoundLaunch, Kernel, SimulatedKernel
-from warplab.analysis.counters import Counters
-from warplab.analysis.run import Analysis, analyse
+from warplab import figures
+from warplab.analysis.binding.arguments import bind
+from warplab.analysis.binding.launch import ArrayArgument, BoundLaunch, Kernel, SimulatedKernel
+from warplab.analysis.counters.totals import Counters
+from warplab.analysis.launch_analysis import Analysis
+from warplab.analysis.pipeline import analyse
+from warplab.english import plural
+from warplab.figures.choosing import BlockIndex
 from warplab.findings import Finding, KernelError
+from warplab.runtime import from_cupy
+from warplab.sim import AddressSpace
 
 MAX_TRACED_BYTES = 1 << 30
-
-Block = int | tuple[int, ...] | None
 
 
 def trace(
@@ -24,14 +27,14 @@ def trace(
     Raises `KernelError` where nothing could run: a `compile`, `argument`, `launch` or `unsupported` error.
     Every other mistake is in the trace's `findings`.
     """
-    simulated = _simulated(kernel, shared_mem)
+    simulated = _simulated(kernel, args, shared_mem)
     if isinstance(args, (tuple, list)) and (
-        cupy_bridge.is_cupy(kernel, "RawKernel") or any(cupy_bridge.is_cupy(value, "ndarray") for value in args)
+        from_cupy.is_cupy(kernel, "RawKernel") or any(from_cupy.is_cupy(value, "ndarray") for value in args)
     ):
-        args = cupy_bridge.copy_arguments(args, simulated.module.signature(simulated.name), MAX_TRACED_BYTES)
+        args = from_cupy.copy_arguments(args, simulated, MAX_TRACED_BYTES)
     bound = bind(simulated, grid, block, args, shared_mem)
     allocations = {array.allocation for array in bound.arrays}
-    cupy_bridge.check_memory(sum(allocation.size for allocation in allocations), MAX_TRACED_BYTES)
+    from_cupy.check_memory(sum(allocation.size for allocation in allocations), MAX_TRACED_BYTES)
     try:
         return Trace(bound, analyse(bound))
     except KernelError as error:
@@ -39,11 +42,14 @@ def trace(
         raise
 
 
-def _simulated(kernel: Any, shared_mem: int) -> Kernel:
+def _simulated(kernel: Any, args: Any, shared_mem: int) -> Kernel:
     if isinstance(kernel, SimulatedKernel):
         return kernel.__warplab_kernel__()
-    if cupy_bridge.is_cupy(kernel, "RawKernel"):
-        return cupy_bridge.copy_kernel(kernel, shared_mem)
+    if from_cupy.is_cupy(kernel, "RawKernel"):
+        # Its arguments may be on a simulated device already.
+        given = args if isinstance(args, (tuple, list)) else ()
+        views = [value.__warplab_view__() for value in given if hasattr(value, "__warplab_view__")]
+        return from_cupy.copy_kernel(kernel, shared_mem, views[0].allocation.address_space if views else AddressSpace())
     advice = "module.get_function(name)" if hasattr(kernel, "get_function") else "cp.RawKernel(source, name)"
     raise TypeError(f"trace takes a kernel, not a {type(kernel).__name__}. Make one with {advice}.")
 
@@ -83,41 +89,43 @@ class Trace:
         """The optimised PTX that gave the outputs and counters."""
         return self._bound.module.optimised_ptx
 
-    def index_map(self, *, block: Block = None, arrays: str | Sequence[str] | None = None) -> figures.Figure:
+    def index_map(self, *, block: BlockIndex = None, arrays: str | Sequence[str] | None = None) -> figures.Figure:
         """Which thread read and wrote which element."""
-        return figures.index_map(self._analysis, block=block, arrays=arrays)
+        return figures.draw_index_map(self._analysis, block=block, arrays=arrays)
 
-    def warps(self, *, block: Block = None) -> figures.Figure:
+    def warps(self, *, block: BlockIndex = None) -> figures.Figure:
         """How a block's threads fall into warps and lanes."""
-        return figures.warps(self._analysis, block=block)
+        return figures.draw_warps(self._analysis, block=block)
 
-    def divergence(self, *, block: Block = None, warp: int | None = None, optimized: bool = False) -> figures.Figure:
+    def divergence(
+        self, *, block: BlockIndex = None, warp: int | None = None, optimized: bool = False
+    ) -> figures.Figure:
         """A warp's lanes against source lines over time: as written, or as the optimiser left the code."""
-        return figures.divergence(self._analysis, block=block, warp=warp, optimized=optimized)
+        return figures.draw_divergence(self._analysis, block=block, warp=warp, optimized=optimized)
 
     def coalescing(
-        self, *, block: Block = None, warp: int | None = None, line: int | None = None, array: str | None = None
+        self, *, block: BlockIndex = None, warp: int | None = None, line: int | None = None, array: str | None = None
     ) -> figures.Figure:
         """One request's lanes over 32-byte sectors of global memory."""
-        return figures.coalescing(self._analysis, block=block, warp=warp, line=line, array=array)
+        return figures.draw_coalescing(self._analysis, block=block, warp=warp, line=line, array=array)
 
     def banks(
-        self, *, block: Block = None, warp: int | None = None, line: int | None = None, array: str | None = None
+        self, *, block: BlockIndex = None, warp: int | None = None, line: int | None = None, array: str | None = None
     ) -> figures.Figure:
         """One request's lanes over the 32 banks of shared memory."""
-        return figures.banks(self._analysis, block=block, warp=warp, line=line, array=array)
+        return figures.draw_banks(self._analysis, block=block, warp=warp, line=line, array=array)
 
-    def data_flow(self, *, block: Block = None, array: str | None = None) -> figures.Figure:
+    def data_flow(self, *, block: BlockIndex = None, array: str | None = None) -> figures.Figure:
         """How values move through shared memory, from barrier to barrier."""
-        return figures.data_flow(self._analysis, block=block, array=array)
+        return figures.draw_data_flow(self._analysis, block=block, array=array)
 
-    def ownership(self, *, block: Block = None, array: str | None = None) -> figures.Figure:
+    def ownership(self, *, block: BlockIndex = None, array: str | None = None) -> figures.Figure:
         """The positions of a tile that each thread holds, slot by slot."""
-        return figures.ownership(self._analysis, block=block, array=array)
+        return figures.draw_ownership(self._analysis, block=block, array=array)
 
     def __repr__(self) -> str:
         blocks, threads = math.prod(self._bound.launch.grid), math.prod(self._bound.launch.block)
-        launch = f"{blocks:,} block{'s' * (blocks != 1)} of {threads:,} thread{'s' * (threads != 1)}"
+        launch = f"{plural(blocks, 'block')} of {plural(threads, 'thread')}"
         findings = str(KernelError(self.findings, self._bound.module.source)) or "No findings."
         return f"Simulated {self._bound.signature.name} in {launch}.\n{findings}"
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from warplab.analysis.arguments import bind
-from warplab.analysis.bound import DeviceView, Kernel
+from warplab.analysis.binding.arguments import bind
+from warplab.analysis.binding.launch import DeviceView
 from warplab.findings import KernelError
-from warplab.ptx.module import load_module
-from warplab.sim import ModuleVariables
+
+from .memory import kernel_of, on_device
 
 TYPES = [
     *("int", "unsigned", "long long", "short", "bool", "float", "double", "__half", "float2", "Pair"),
@@ -25,11 +25,11 @@ PAIR = np.dtype([("tag", "i1"), ("value", "f4")], align=True)
 
 
 def device(dtype, shape=8):
-    return DeviceView.copy_of(np.zeros(shape, dtype))
+    return on_device(np.zeros(shape, dtype))
 
 
 def give(declared, *args):
-    return bind(Kernel(load_module(SOURCE), f"k{TYPES.index(declared)}", ModuleVariables()), (1,), (1,), args)
+    return bind(kernel_of(SOURCE, f"k{TYPES.index(declared)}"), (1,), (1,), args)
 
 
 def refusal(launch):
@@ -163,13 +163,13 @@ def test_arguments_are_counted(args):
 
 
 def test_a_default_value_does_not_stand_in_for_an_argument():
-    kernel = Kernel(load_module('extern "C" __global__ void k(int n = 2) {}'), "k", ModuleVariables())
+    kernel = kernel_of('extern "C" __global__ void k(int n = 2) {}', "k")
     assert "default values" in refusal(lambda: bind(kernel, (1,), (1,), ())).message
     assert "default" not in refusal(lambda: give("int")).message
 
 
 def test_a_missing_comma_is_noticed():
-    kernel = Kernel(load_module(SOURCE), "k0", ModuleVariables())
+    kernel = kernel_of(SOURCE, "k0")
     assert "comma" in refusal(lambda: bind(kernel, (1,), (1,), (3))).message
 
 

@@ -29,7 +29,7 @@ def test_sectors_of_one_request(analysed, stride, offset, sectors, used):
     counters = analysed(GATHER, (1,), (32,), (floats(512), floats(32), stride, offset)).counters
     line = counters.by_line[3]
     assert (line["global_load_requests"], line["global_load_sectors"], line["global_load_bytes"]) == (1, sectors, used)
-    assert (counters.costliest_line("global_load_sectors"), counters.costliest_line("global_store_sectors")) == (3, 4)
+    assert [line for line, counts in counters.by_line.items() if counts["global_store_sectors"]] == [4]
 
 
 def test_a_request_that_reaches_two_arrays_is_one_request(analysed):
@@ -46,7 +46,13 @@ def test_conflicts_that_the_assembler_may_merge_away_are_labelled(analysed):
     assert "tile with __align__(16)" in loose.notes[0]
     aligned = analysed(EXCHANGE % "__align__(16)", (1,), (128,), (floats(512),)).counters
     assert (aligned["shared_load_conflicts"], aligned.label("shared_load_conflicts"), aligned.notes) == (0, "", [])
-    assert (aligned["barriers"], aligned.label("barriers")) == (1, "as written")
+    assert (aligned["barriers"], aligned.label("barriers")) == (1, "in the optimised PTX")
+
+
+def test_a_label_names_the_code_that_was_counted(analysed):
+    analysis = analysed(EXCHANGE % "", (1,), (128,), (floats(512),))
+    assert analysis.written_counters.label("barriers") == "as written"
+    assert "as written" not in repr(analysis.counters)
 
 
 def test_blocks_that_use_shared_memory_differently_are_each_counted(analysed):

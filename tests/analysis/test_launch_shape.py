@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from warplab.analysis.arguments import bind
-from warplab.analysis.bound import Kernel
+from warplab.analysis.binding.arguments import bind
 from warplab.findings import KernelError
-from warplab.ptx.module import load_module
-from warplab.sim import ModuleVariables
+
+from .memory import kernel_of
 
 SOURCE = """extern "C" __global__ void plain(int* a) {}
 extern "C" __global__ void __launch_bounds__(128) bounded(int* a) {}
@@ -16,7 +15,7 @@ extern "C" __global__ void huge(int* a) {
 
 
 def launch(grid=(1,), block=(1,), shared_mem=0, name="plain", opt_in=None, source=SOURCE):
-    return bind(Kernel(load_module(source), name, ModuleVariables(), opt_in), grid, block, (None,), shared_mem)
+    return bind(kernel_of(source, name, opt_in), grid, block, (None,), shared_mem)
 
 
 @pytest.mark.parametrize(

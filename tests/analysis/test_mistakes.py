@@ -9,7 +9,7 @@ from warplab.sim.limits import Limits
 
 CASES = {
     name: case
-    for file in ("mistakes.py", "more_mistakes.py")
+    for file in ("beginners_mistakes.py", "detector_cases.py")
     for name, case in runpy.run_path(str(Path(__file__).with_name(file)))["CASES"].items()
 }
 

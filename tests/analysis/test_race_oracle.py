@@ -7,18 +7,20 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from warplab.analysis import races
-from warplab.analysis.arrays import Names
-from warplab.analysis.detector import Scene
-from warplab.analysis.race_screen import RaceScreen
+from warplab.analysis.arrays import ArrayNames
+from warplab.analysis.context import LaunchContext
+from warplab.analysis.races import finder as races
+from warplab.analysis.races.screen import RaceScreen
 from warplab.sim.events import Access, Barrier, Batch, Fence, Site, WarpSync
-from warplab.sim.regions import Allocation, Region
+from warplab.sim.regions import Region
+
+from .memory import ADDRESS_SPACE
 
 BLOCK_SIZE, BLOCKS_PER_BATCH, BATCHES = 36, 2, 2
 ACTORS = (0, 1, 17, 32, 35)  # few threads, so that chains of order between them are likely
 SIZE = 16
-GLOBAL = Allocation(np.zeros(SIZE, np.uint8), "data")
-FLAGS = Allocation(np.zeros(SIZE, np.uint8), "flags")
+GLOBAL = ADDRESS_SPACE.allocate(np.zeros(SIZE, np.uint8), "data")
+FLAGS = ADDRESS_SPACE.allocate(np.zeros(SIZE, np.uint8), "flags")
 SHARED = Region("tile", "shared", SIZE, 0)
 
 
@@ -152,11 +154,13 @@ def detect(history):
     """The racy bytes of each region."""
     byte = SimpleNamespace(size=1, numbers=set)
     variables = {r.name: SimpleNamespace(name=r.name, element=byte, shape=(SIZE,)) for r in (GLOBAL, FLAGS, SHARED)}
-    names = Names(SimpleNamespace(module=SimpleNamespace(variables=variables), arrays=()))
+    names = ArrayNames(SimpleNamespace(module=SimpleNamespace(variables=variables), arrays=()))
     screen = RaceScreen()
     play(history, screen)
     suspects = screen.suspects()
-    finder = races.RaceFinder(Scene((BLOCKS_PER_BATCH * BATCHES, 1, 1), (BLOCK_SIZE, 1, 1), 0, "", names), suspects)
+    finder = races.RaceFinder(
+        LaunchContext((BLOCKS_PER_BATCH * BATCHES, 1, 1), (BLOCK_SIZE, 1, 1), 0, "", names), suspects
+    )
     play(history, finder.order, finder)
     racy = set()
     for conflict in finder.conflicts():

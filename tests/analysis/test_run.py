@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from warplab.analysis.bound import DeviceView
 from warplab.findings import KernelError
 from warplab.sim.limits import Limits
+
+from .memory import on_device
 
 MILLION = 1_000_000
 DOUBLE = """extern "C" __global__ void k(const float* a, float* out, int n) {
@@ -72,9 +73,8 @@ def test_the_log_holds_each_access_with_its_phase_and_values(analysed):
 
 
 def test_a_block_logged_later_sees_the_arrays_as_they_were_launched(analysed):
-    a = DeviceView.copy_of(ramp(64 * 200))
+    a = on_device(ramp(64 * 200))
     analysis = analysed(REVERSE, (200,), (64,), (a,))
-    assert analysis.logged_blocks == [0, 1, 199]
     a.read()[:] = -1
     assert analysis.log(100).accesses[0].values[0, 0] == 6400
     assert (a.read() == -1).all()
@@ -82,7 +82,7 @@ def test_a_block_logged_later_sees_the_arrays_as_they_were_launched(analysed):
 
 def test_a_block_with_a_finding_is_logged_with_its_fault(analysed):
     analysis = analysed(DOUBLE.replace("a[i]", "a[i == 5000 ? -3 : i]"), (100,), (100,), (ramp(9999), ramp(9999), 9999))
-    assert analysis.logged_blocks == [0, 1, 50, 99]
+    assert list(analysis.finding_blocks.values()) == [50]
     (fault,) = [access for access in analysis.log(50).accesses if access.problem]
     assert (fault.threads.tolist(), fault.indices.tolist()) == ([0], [-3])
     assert analysis.overview.arrays[0].accesses_before_start == 1
@@ -109,7 +109,7 @@ def test_writing_past_a_slice_is_an_error_and_reading_past_it_warns(analysed):
 
 
 def test_a_race_through_two_names_for_one_array_gives_both(analysed):
-    both = DeviceView.copy_of(ramp(33))
+    both = on_device(ramp(33))
     (finding,) = analysed(DOUBLE.replace("a[i]", "a[i + 1]"), (1,), (32,), (both, both, 32)).findings
     assert "out[1]" in finding.message
     assert "as a[1]" in finding.message

@@ -1,7 +1,7 @@
 """Runs inside each notebook's kernel, as its PYTHONSTARTUP, while the chapters run on the simulator.
 
-It notes every source that a cell hands to CuPy, every trace, and each kernel's first plain launch, which it traces too.
-The tests then judge the book's kernels, and replay them on a card, without running the notebooks again.
+It notes every source that a cell hands to CuPy, every trace and finding, and each kernel's first plain launch, which
+it traces too. The tests then judge the book's kernels, and replay them on a card, without running the notebooks again.
 """
 
 
@@ -13,9 +13,10 @@ def start_audit():
     from IPython import get_ipython
 
     from warplab import KernelError, tracing
-    from warplab.analysis.bound import ArrayArgument
-    from warplab.analysis.run import analyse
-    from warplab.cpu import kernels, launching
+    from warplab.analysis.binding.launch import ArrayArgument
+    from warplab.analysis.pipeline import analyse
+    from warplab.runtime import launches
+    from warplab.standin import kernels
 
     folder = Path(os.environ["WARPLAB_AUDIT"])
     folder.mkdir(parents=True, exist_ok=True)
@@ -28,8 +29,12 @@ def start_audit():
             with open(folder / f"{os.getpid()}.pickle", "ab") as file:
                 pickle.dump({"kind": kind, "cell": cell["source"], **facts}, file)
 
+    def note_findings(findings):
+        if findings:
+            note("findings", first=str(findings[0]))
+
     def program_of(module):
-        return (module.source, module.options, module.name_expressions)
+        return (module.source, module.unit.options, module.unit.name_expressions)
 
     def inputs_of(bound):
         """All that a card needs to repeat the launch."""
@@ -59,28 +64,41 @@ def start_audit():
         except KernelError as error:
             note("launch", **facts, errors=[str(error)], inputs=None)
             raise
+        note_findings(analysis.findings)
         errors = [str(finding) for finding in analysis.findings if finding.severity == "error"]
         is_first = not errors and key not in replayable
-        note("launch", **facts, errors=errors, inputs=inputs_of(bound) if is_first else None)
+        note(
+            "launch",
+            **facts,
+            errors=errors,
+            inputs=inputs_of(bound) if is_first else None,
+        )
         if is_first:
             replayable.add(key)
         return analysis
 
-    queue, make_source = launching.queue, kernels._Source.__init__
+    launch, make_source = launches.launch, kernels._Source.__init__
     launched = set()
 
-    def noted_queue(bound, stream):
+    def noted_launch(bound, queue):
         key = (program_of(bound.module), bound.signature.entry)
         if key not in launched:
             launched.add(key)
             noted_analysis(bound, traced=False, log=False)
-        queue(bound, stream)
+        launch(bound, queue)
+
+    make_error = KernelError.__init__
+
+    def noted_error(self, *args, **kwargs):
+        make_error(self, *args, **kwargs)
+        note_findings(self.findings)
 
     def noted_source(self, *args, **kwargs):
         make_source(self, *args, **kwargs)
         note("source", program=program_of(self._module))
 
-    tracing.analyse, launching.queue, kernels._Source.__init__ = noted_analysis, noted_queue, noted_source
+    tracing.analyse, launches.launch, kernels._Source.__init__ = noted_analysis, noted_launch, noted_source
+    KernelError.__init__ = noted_error
 
 
 start_audit()

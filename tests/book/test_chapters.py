@@ -6,8 +6,8 @@ import nbformat
 import pytest
 import yaml
 
+from warplab.publishing.chapter_rules import shortcomings, text_of
 from warplab.publishing.sources import ROOT, chapters
-from warplab.publishing.standard import shortcomings, text_of
 from warplab.timing import recording
 
 TYPED_IN_TIME = re.compile(r"\b\d[\d.,]*\s?(?:ms|µs|us|GB/s|TB/s|[GT]FLOP/?[sS])\b")

@@ -6,13 +6,10 @@ import re
 import pytest
 
 from warplab import KernelError
-from warplab.ptx.nvrtc import compile_cuda
+
+from ..compiler.builds import compile_cuda
 
 KERNEL_NAME = re.compile(r"__global__\s+(?:void\s+)?(?:__launch_bounds__\([^)]*\)\s*)?(?:void\s+)?(\w+)\s*\(")
-
-
-def is_meant_to_fail(note):
-    return "broken" in note["tags"] or "explore(" in note["cell"]
 
 
 def python_cells(chapter):
@@ -45,17 +42,19 @@ def test_every_kernel_compiles(chapter, arch):
 
 
 def test_no_kernel_that_is_called_correct_has_an_error(chapter):
-    launches = [note for note in chapter.noted("launch") if not (note["traced"] and is_meant_to_fail(note))]
+    launches = [note for note in chapter.noted("launch") if not (note["traced"] and "broken" in note["tags"])]
     assert launches
     assert {f"{note['kernel']}: {error}" for note in launches for error in note["errors"]} == set()
 
 
 def test_the_mistake_is_really_found(chapter):
-    broken = [cell for cell in chapter.simulated.cells if "broken" in cell.metadata.get("tags", [])]
-    clean = {note["cell"] for note in chapter.noted("launch")}
-    clean -= {note["cell"] for note in chapter.noted("launch") if note["errors"]}
-    # A cell in which the launch was refused has no note of it, and catches the error.
-    assert [cell.source for cell in broken if cell.source in clean and "except" not in cell.source] == []
+    """A `broken` cell has a finding, or shows one that an earlier cell found, or shows the card's own."""
+    notes = chapter.noted("findings")
+    for cell in chapter.simulated.cells:
+        if "broken" in cell.metadata.get("tags", []):
+            shown = "".join(out.get("text", "") + out.get("data", {}).get("text/plain", "") for out in cell.outputs)
+            found = any(note["cell"] == cell.source or note["first"] in shown for note in notes)
+            assert found or "cudaErrorIllegalAddress" in shown, cell.source
 
 
 def test_every_kernel_is_checked_at_least_once(chapter):

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,13 @@ PROGRAMS = sorted(path.stem for path in NATIVE.glob("*.cu"))
 ONLY_COMPILED = {"unified"}
 
 
+def find_nvcc():
+    """A toolkit's, or else the wheel's that requirements-dev.txt names."""
+    return shutil.which("nvcc") or metadata.distribution("nvidia-cuda-nvcc").locate_file("nvidia/cu13/bin/nvcc")
+
+
 def nvcc(name, output, *flags):
-    command = ["nvcc", "-std=c++17", "--Werror", "all-warnings", *flags, NATIVE / f"{name}.cu", "-o", output]
+    command = [find_nvcc(), "-std=c++17", "--Werror", "all-warnings", *flags, NATIVE / f"{name}.cu", "-o", output]
     result = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stderr
     return output
@@ -37,7 +43,6 @@ def test_program_finds_its_own_results_right(name, executables):
     assert "elements are right" in result.stdout
 
 
-@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_program_compiles_for_a_t4(name, tmp_path):
     assert nvcc(name, tmp_path / "program.o", "-arch=sm_75", "-c").stat().st_size > 0

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from warplab.findings import KINDS
+from warplab.publishing.chapter_rules import broken_links, headings
 from warplab.publishing.glossary import terms
 from warplab.publishing.sources import ROOT
-from warplab.publishing.standard import broken_links, headings
 
 PAGES = [*sorted((ROOT / "book").glob("*.md")), *sorted((ROOT / "docs").glob("*.md")), *ROOT.glob("README.md")]
 TROUBLE = (ROOT / "book" / "when_it_goes_wrong.md").read_text()

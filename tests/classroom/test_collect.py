@@ -11,7 +11,7 @@ from warplab.classroom.answers import read_work
 from warplab.classroom.collect import collect
 from warplab.classroom.grading import status_of
 from warplab.classroom.roster import load_roster
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 TWO = ["student-01", "student-02"]
 LITTER = ["__MACOSX/._student-01.ipynb", ".DS_Store", ".ipynb_checkpoints/student-01-checkpoint.ipynb", "Thumbs.db"]

@@ -6,7 +6,7 @@ import pytest
 
 from warplab.classroom.output import check_apart, replacing
 from warplab.classroom.pages import GENERATOR
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 EARLIER = {"grades.csv": "old", "canvas-import.csv": "old", "feedback/gone.html": GENERATOR}
 NEW = {"grades.csv": "new", "report.html": "new", "feedback/here.html": GENERATOR}

@@ -1,7 +1,7 @@
 import pytest
 
 from warplab.classroom.roster import load_roster
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 PLAIN = "name,email\nÉlève Un,s1@example.edu\nÉlève Deux,s2@example.edu\n"
 FORMS = {

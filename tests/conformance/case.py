@@ -15,7 +15,7 @@ KERNELS = Path(__file__).parent / "kernels"
 
 
 @dataclass(frozen=True)
-class Case:
+class ConformanceCase:
     """With no `rtol`, floats must agree bit for bit, but for the payload of a NaN. Integers always must.
 
     `counters=False` is for a kernel whose traffic depends on timing, or on choices that the assembler makes.
@@ -62,7 +62,7 @@ def table(name, draw_operands, outputs, **settings):
         return [*operands, *(np.zeros((len(operands[0]), columns), dtype) for dtype, columns in outputs)]
 
     threads = len(draw_operands(Seeded(0))[0])
-    return Case(name, (threads // BLOCK,), (BLOCK,), draw, **settings)
+    return ConformanceCase(name, (threads // BLOCK,), (BLOCK,), draw, **settings)
 
 
 def fingerprint(source, launch, arguments):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from . import card
+from . import gpu
 from .compare import FORMAT, RECORDED, mismatches, read_recording
 from .generator import LOOSE_BOUND, NAME, generate
 
@@ -30,15 +30,15 @@ def on_card(seed):
     kernel, outputs = generate(seed), {}
     for build, options in OPTIONS.items():
         compiled = cupy.RawKernel(kernel.source, NAME, options)
-        after, _ = card.launch(compiled, kernel.grid, kernel.block, kernel.arguments)
+        after, _ = gpu.launch(compiled, kernel.grid, kernel.block, kernel.arguments)
         outputs |= {f"{build} {name}": after[index] for name, index in OUTPUTS.items()}
     return outputs
 
 
 def record(path, seeds, jobs):
-    with card.workers(jobs) as pool:
+    with gpu.workers(jobs) as pool:
         results = list(pool.map(on_card, seeds))
-    header = {"format": FORMAT, **card.describe(), "fingerprints": [generate(seed).fingerprint() for seed in seeds]}
+    header = {"format": FORMAT, **gpu.describe(), "fingerprints": [generate(seed).fingerprint() for seed in seeds]}
     # Columns compress far better than rows.
     columns = {name: np.concatenate([result[name] for result in results]).T.copy() for name in COLUMNS}
     rows = [len(result[COLUMNS[0]]) for result in results]
@@ -85,7 +85,7 @@ def compare(seeds, path, jobs):
     if len(recorded) < seeds.stop:
         sys.exit(f"{path} holds only {len(recorded)} kernels: lower --count.")
     failed = []
-    with card.workers(jobs) as pool:
+    with gpu.workers(jobs) as pool:
         for seed, report in zip(seeds, pool.map(differences, seeds, recorded[seeds.start :]), strict=True):
             if report:
                 failed.append(seed)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from . import card, patterns
+from . import gpu, patterns
 from .cases import CASES
 from .compare import FORMAT, RECORDED, differing
 
@@ -21,7 +21,7 @@ def run_case(name, options=()):
     import cupy
 
     case = CASES[name]
-    return card.launch(case.kernel(cupy, options), case.grid, case.block, case.arguments(), case.shared_mem)
+    return gpu.launch(case.kernel(cupy, options), case.grid, case.block, case.arguments(), case.shared_mem)
 
 
 def record_outputs(name, folder):
@@ -53,12 +53,12 @@ def launch_everything():
             run_case(name)
     kernels = {width: cupy.RawKernel(patterns.source(width), "pattern") for width in patterns.TYPES}
     for width, _, lanes in pattern_launches():
-        card.launch(kernels[width], (1,), (32,), patterns.arguments(width, lanes))
+        gpu.launch(kernels[width], (1,), (32,), patterns.arguments(width, lanes))
 
 
 def record_counters(cases):
     """Add the counters that every repeat agreed on to `cases`, and return those of the patterns."""
-    launches = iter(card.profile([sys.executable, "-m", __spec__.name, "--profiled"]))
+    launches = iter(gpu.profile([sys.executable, "-m", __spec__.name, "--profiled"]))
 
     def next_counters(name):
         kernel, counters = next(launches)
@@ -90,7 +90,7 @@ def main():
         return launch_everything()
 
     options.into.mkdir(parents=True, exist_ok=True)
-    with card.workers(8) as pool:
+    with gpu.workers(8) as pool:
         futures = {name: pool.submit(record_outputs, name, options.into) for name in CASES}
     failures = [f"{name}: {future.exception()!r}" for name, future in futures.items() if future.exception()]
     if failures:
@@ -98,7 +98,7 @@ def main():
     cases = {name: future.result() for name, future in futures.items()}
     measured = record_counters(cases)
 
-    header = {"format": FORMAT, **card.describe(), "metrics": card.METRICS}
+    header = {"format": FORMAT, **gpu.describe(), "metrics": gpu.METRICS}
     write(options.into / "cases.json", header, "cases", [f'"{n}": {json.dumps(case)}' for n, case in cases.items()])
     write(options.into / "patterns.json", header, "patterns", [json.dumps(pattern) for pattern in measured])
     print(f"Recorded {len(cases)} kernels and {len(measured)} access patterns on {header['gpu']}.")

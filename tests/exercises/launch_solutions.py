@@ -4,8 +4,8 @@ import sys
 
 import cupy as cp
 
-from warplab.exercises.card import CardLaunch
 from warplab.exercises.folder import catalog, find
+from warplab.exercises.gpu_timing import GpuLaunch
 
 cp.cuda.set_allocator(None)  # the pool's padding would hide a small overrun
 
@@ -18,5 +18,5 @@ else:
 for exercise, source in answers:
     print(exercise.id, flush=True)
     for parameters in exercise.launches + exercise.hidden:
-        CardLaunch(source, exercise.kernel, exercise.case(parameters)).milliseconds()
+        GpuLaunch(source, exercise.kernel, exercise.case(parameters)).milliseconds()
 print(f"launched {len(answers)} answers")

@@ -3,7 +3,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from warplab.exercises import cells
 from warplab.exercises.folder import find
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 
 def refreshed(*texts):

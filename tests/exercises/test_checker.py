@@ -4,13 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from warplab.exercises import Case, Output, Scratch, checker
+from warplab.exercises import Case, Output, Scratch
 from warplab.exercises.checker import Checker
 from warplab.exercises.compare import first_mismatch
 from warplab.exercises.display import to_html, to_text
 from warplab.exercises.folder import find
-from warplab.exercises.reading import InputError
 from warplab.findings import Finding, KernelError
+from warplab.inputs.errors import InputError
 
 ADD, SUM, TRANSPOSE = map(find, ["vector-add", "block-sum", "transpose"])
 
@@ -84,7 +84,7 @@ def test_a_missing_compiler_is_not_a_wrong_answer(monkeypatch):
     def missing():
         raise KernelError([Finding("unsupported", "error", None, "NVRTC was not found.")])
 
-    monkeypatch.setattr(checker, "nvrtc_version", missing)
+    monkeypatch.setattr("warplab.compiler.nvrtc.compiler.nvrtc_version", missing)
     with pytest.raises(InputError, match="NVRTC was not found"):
         Checker(ADD).check(ADD.solution)
 

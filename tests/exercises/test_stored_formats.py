@@ -8,8 +8,8 @@ import pytest
 from warplab.exercises import bundle, register
 from warplab.exercises.checker import Checker
 from warplab.exercises.folder import load_folder
-from warplab.exercises.reading import InputError
 from warplab.exercises.verify import verify
+from warplab.inputs.errors import InputError
 
 FIXTURES = Path(__file__).parent / "fixtures"
 RELU = load_folder(FIXTURES / "format-1")

@@ -11,7 +11,7 @@ import warplab
 from warplab.figures import markup
 from warplab.figures.canvas import NARROW, WIDE
 
-from ..analysis.mistakes import CASES as MISTAKES
+from ..analysis.beginners_mistakes import CASES as MISTAKES
 from ..conformance.cases import CASES, OPERATIONS
 from .browsing import document, watched_tab
 from .kernels import FIGURES, launch, ramp, traced

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from warplab.publishing import address
-from warplab.publishing.address import Address, find_address, github_repository, installed_wheel_url
+from warplab.publishing.address import SiteAddress, find_address, github_repository, installed_wheel_url
 from warplab.publishing.sources import BookError
 
 
@@ -44,7 +44,7 @@ def test_nothing_known_gives_no_address():
 
 def test_the_remote_gives_the_address(checkout):
     subprocess.run(["git", "-C", checkout, "remote", "add", "origin", "git@github.com:Org/book.git"], check=True)
-    assert find_address() == Address("https://org.github.io/book", "Org/book")
+    assert find_address() == SiteAddress("https://org.github.io/book", "Org/book")
     assert installed_wheel_url().startswith("https://org.github.io/book/wheels/warplab-")
 
 
@@ -53,7 +53,7 @@ def test_the_workflow_gives_the_address_and_a_setting_overrides_the_site(monkeyp
     monkeypatch.setenv("WARPLAB_SITE_URL", "")  # as a workflow passes a variable that is not set
     assert find_address().site_url == "https://org.github.io"
     monkeypatch.setenv("WARPLAB_SITE_URL", "https://cuda.example/")
-    assert find_address() == Address("https://cuda.example", "org/org.github.io")
+    assert find_address() == SiteAddress("https://cuda.example", "org/org.github.io")
     assert find_address().colab_url("04_warps.ipynb") == (
         "https://colab.research.google.com/github/org/org.github.io/blob/gh-pages/notebooks/04_warps.ipynb"
     )
@@ -70,5 +70,5 @@ def test_an_installed_copy_knows_the_site_that_it_came_from(monkeypatch):
     monkeypatch.setattr(address, "IN_CHECKOUT", False)
     monkeypatch.setenv("GITHUB_REPOSITORY", "student/homework")
     monkeypatch.setattr(address, "_installed_from", lambda: "https://cuda.example/b/wheels/0123ab/warplab-1.whl")
-    assert find_address() == Address("https://cuda.example/b")
+    assert find_address() == SiteAddress("https://cuda.example/b")
     assert find_address().colab_url("04_warps.ipynb") is None

@@ -35,10 +35,12 @@ def test_missing_headers_follow_the_compiler_that_is_there():
 
 
 @pytest.mark.parametrize("name", PINS["images"])
-def test_the_package_accepts_what_colab_has(name):
+def test_the_package_accepts_what_colab_has_but_for_chardet(name):
     installed = image(name)
     requirements = [Requirement(text) for text in project()["project"]["dependencies"]]
-    assert [r for r in requirements if r.name in installed and installed[r.name] not in r.specifier] == []
+    assert [r for r in requirements if r.name in installed and installed[r.name] not in r.specifier] == [
+        Requirement("chardet>=7.7")
+    ]
 
 
 @pytest.fixture
@@ -55,9 +57,9 @@ def pip_calls(monkeypatch):
     return calls
 
 
-def test_pip_may_replace_nothing_and_a_cpu_runtime_hears_of_the_gpu(pip_calls, capsys):
+def test_pip_may_replace_only_chardet_and_a_cpu_runtime_hears_of_the_gpu(pip_calls, capsys):
     colab.finish_setup()
-    assert set(pip_calls[0]) == {f"{name}=={release}" for name, release in image("cpu").items()}
+    assert set(pip_calls[0]) == {f"{name}=={release}" for name, release in image("cpu").items() if name != "chardet"}
     assert "Change runtime type" in capsys.readouterr().out
 
 
@@ -65,3 +67,9 @@ def test_a_failure_of_pip_says_how_to_try_again(pip_calls):
     colab.finish_setup()
     with pytest.raises(RuntimeError, match=r"(?s)%pip install .*no network"):
         colab.finish_setup()
+
+
+def test_an_old_chardet_that_was_imported_already_is_forgotten(pip_calls, monkeypatch):
+    monkeypatch.setitem(colab.sys.modules, "chardet", "the old one")
+    colab.finish_setup()
+    assert "chardet" not in colab.sys.modules

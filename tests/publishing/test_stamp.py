@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from warplab.publishing.address import Address
+from warplab.publishing.address import SiteAddress
 from warplab.publishing.setup_cell import setup_cell
 from warplab.publishing.stamp import stamp
 
@@ -20,7 +20,7 @@ def source(tmp_path):
 
 
 def test_links_lead_to_the_site_and_terms_travel_with_the_notebook(source):
-    setup, text, _, terms = stamp(source, Address("https://cuda.example"), "https://cuda.example/w.whl").cells
+    setup, text, _, terms = stamp(source, SiteAddress("https://cuda.example"), "https://cuda.example/w.whl").cells
     assert '"https://cuda.example/w.whl"' in setup.source
     assert "--no-deps" in setup.source
     assert text.source == (

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from warplab import trace
-from warplab.cpu import RawKernel, asarray
+from warplab.standin import RawKernel, asarray
 
 
 @pytest.fixture(scope="session")

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from warplab import KernelError, trace
-from warplab.analysis.arguments import bind
-from warplab.analysis.run import analyse
-from warplab.cpu import asarray, zeros
+from warplab.analysis.binding.arguments import bind
+from warplab.analysis.pipeline import analyse
 from warplab.sim import Limits
+from warplab.standin import asarray, zeros
 
 ENDLESS = {
     "nothing changes": "while (n > 0) o[t] += 1;",

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from warplab import cpu, timing
+from warplab import standin, timing
 from warplab.timing.fingerprint import fingerprint
 
 pytestmark = pytest.mark.gpu
@@ -21,7 +21,7 @@ def notebook_function(cp):
 def test_a_fingerprint_is_the_same_with_cupy_and_with_the_stand_in():
     import cupy
 
-    assert fingerprint(notebook_function(cupy)) == fingerprint(notebook_function(cpu))
+    assert fingerprint(notebook_function(cupy)) == fingerprint(notebook_function(standin))
 
 
 def test_order_takes_real_kernels_to_the_simulator():

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from warplab.readings.measurements import Origin, Timeline, Times
+from warplab.measurements import Origin, Timeline, Times
 from warplab.timing import recording
 
 FIXTURES = Path(__file__).with_name("fixtures")

@@ -5,12 +5,12 @@ import itertools
 import pytest
 
 from warplab import device, timing
-from warplab.readings.measurements import Origin
+from warplab.measurements import Origin
 from warplab.timing import recording
 from warplab.timing.fingerprint import fingerprint
 
 NOTEBOOK = '''
-from warplab import cpu as cp
+from warplab import standin as cp
 
 SIZE, UNUSED = 256, 1
 kernel = cp.RawKernel("""

@@ -1,15 +1,15 @@
 """Memory under the reader's names: which array an access belongs to, and how to write its element."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from warplab.analysis.bound import ArrayArgument, BoundLaunch
-from warplab.ptx.signatures import CType
+from warplab.analysis.binding.launch import ArrayArgument, BoundLaunch
+from warplab.compiler.mangling import demangle
+from warplab.compiler.signatures import CType
 from warplab.sim.events import Array
 from warplab.sim.regions import Region, Space
 
@@ -67,7 +67,7 @@ class ArrayInfo:
         return path
 
 
-class Names:
+class ArrayNames:
     """Finds the array behind a region. Both builds of a kernel share one, and so name an array by the same object."""
 
     def __init__(self, bound: BoundLaunch) -> None:
@@ -177,15 +177,6 @@ def _only_dtype(element: CType) -> np.dtype[Any] | None:
 
 
 def _plain_name(region: Region) -> str:
-    """The last name in a mangled symbol: `tile` for `_ZZ9transposeE4tile`."""
-    symbol = region.name
-    if not symbol:
-        return "array"
-    if not symbol.startswith("_Z"):
-        return "local memory" if symbol.startswith("__local_depot") else symbol
-    symbol = re.sub(r"_\d$", "", symbol)
-    for match in reversed(list(re.finditer(r"(?=(\d+)([A-Za-z_]\w*)$)", symbol))):
-        length, rest = int(match[1]), match[2]
-        if len(rest) == length or rest[length:] == "E":
-            return rest[:length]
-    return region.name
+    if region.name.startswith("__local_depot"):
+        return "local memory"
+    return demangle(region.name) or "array"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from warplab.classroom.assignment import Assignment, Task
 from warplab.classroom.files import File, Unreadable, unzip
 from warplab.classroom.formats import SUFFIXES, Cell, read_cells
+from warplab.compiler.source.lexer import code_only
 from warplab.exercises.exercise import code_tokens
 from warplab.exercises.folder import catalog_ids, normal_id
-from warplab.ptx.source import code_only
 
 MAX_FILES = 100
 MAX_ZIPS = 10

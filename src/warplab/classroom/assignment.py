@@ -8,7 +8,8 @@ from typing import Any
 from warplab.exercises import bundle
 from warplab.exercises.exercise import Exercise
 from warplab.exercises.folder import catalog_ids, find, normal_id
-from warplab.exercises.reading import InputError, Table
+from warplab.inputs.errors import InputError
+from warplab.inputs.toml_table import Table
 
 FORMAT = 1
 DEFAULT_WEIGHTS = {"correct": 5.0, "safe": 3.0, "efficient": 2.0}

@@ -14,7 +14,8 @@ from warplab.classroom.worker import Caps, Worker
 from warplab.exercises.checker import Checker
 from warplab.exercises.display import to_text
 from warplab.exercises.magic import as_source
-from warplab.exercises.reading import InputError, read_text
+from warplab.inputs.errors import InputError
+from warplab.inputs.text_files import read_text
 
 GITHUB_FOLDER = ".github/warplab"
 

@@ -10,7 +10,7 @@ from warplab.classroom.assignment import Assignment
 from warplab.classroom.files import File, Unreadable, list_files, unzip
 from warplab.classroom.formats import CUDA_SUFFIXES
 from warplab.classroom.roster import Person, Roster, folded
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 _PLATFORMS = {
     "moodle": re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_.*"),

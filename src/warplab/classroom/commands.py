@@ -11,7 +11,7 @@ from warplab.classroom.roster import load_roster
 from warplab.classroom.worker import Caps
 from warplab.cores import usable_cores
 from warplab.exercises.commands import add_command, print_json
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from warplab.classroom.grading import Row

@@ -10,7 +10,7 @@ from warplab.classroom.assignment import Assignment
 from warplab.classroom.autograder import GITHUB_FOLDER
 from warplab.classroom.handout import introduction, task_text
 from warplab.classroom.pages import render
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 from warplab.publishing.colab import installed_versions
 from warplab.publishing.wheel import make_wheel, wheel_name
 

@@ -15,7 +15,7 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_FILES = 200_000

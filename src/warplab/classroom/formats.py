@@ -10,9 +10,10 @@ from itertools import takewhile
 from typing import Any
 
 from warplab.classroom.files import File, Unreadable
+from warplab.compiler.source.lexer import code_only
+from warplab.compiler.source.text import MAX_SOURCE_CHARACTERS
 from warplab.exercises.magic import as_source, named_exercise
-from warplab.exercises.reading import decode, plain_lines
-from warplab.ptx.source import MAX_SOURCE_CHARACTERS, code_only
+from warplab.inputs.text_files import decode, plain_lines
 
 CUDA_SUFFIXES = (".cu", ".cuh", ".cpp", ".cc", ".c")
 # Browsers and mail programs add the last three, so those files are told apart by what they hold.

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from warplab.classroom.assignment import Assignment, Task, number
 from warplab.exercises import bundle
 from warplab.exercises.cells import hint_folds, starter_text, statement_text
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 from warplab.publishing.setup_cell import NOTEBOOK_METADATA, setup_cell
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from warplab.classroom.pages import GENERATOR
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 FEEDBACK = "feedback"
 # grades.csv goes first and comes last, so it never stands beside another run's pages.

@@ -8,7 +8,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from warplab.exercises.reading import InputError, read_text
+from warplab.inputs.errors import InputError
+from warplab.inputs.text_files import read_text
 
 _NAMES = ("student", "studentname", "fullname", "name")
 _FIRST_NAMES = ("firstname", "givenname", "first", "forename")

@@ -7,8 +7,8 @@ from warplab.classroom.answers import Answer, Work
 from warplab.classroom.assignment import Assignment, Task
 from warplab.classroom.worker import Stopped, Worker
 from warplab.exercises.display import to_text
-from warplab.exercises.reading import InputError
 from warplab.exercises.verdict import Verdict
+from warplab.inputs.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from warplab import subprocesses
 from warplab.classroom.assignment import Assignment
-from warplab.exercises import child
-from warplab.exercises.reading import InputError
 from warplab.exercises.verdict import Verdict
+from warplab.inputs.errors import InputError
 
 START_SECONDS = 300
 # The caps count processor time, which a busy machine does not change. The wall clock only catches a stalled worker.
@@ -80,7 +80,9 @@ class Worker:
         self._connection, theirs = Pipe()
         with theirs:
             quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-            process = self._process = child.start(serve, str(theirs.fileno()), pass_fds=[theirs.fileno()], **quiet)
+            process = self._process = subprocesses.start(
+                serve, str(theirs.fileno()), pass_fds=[theirs.fileno()], **quiet
+            )
         try:
             self._connection.send(self._setting)
             problem = self._receive(START_SECONDS)
@@ -136,15 +138,15 @@ def serve() -> None:
 
 def _judge(checker: Any, source: str, seconds: float) -> Verdict:
     """A timer's signal ends the process even inside the compiler, and tells the grader which cap was reached."""
+    from warplab.compiler.loading import load_module
     from warplab.findings import KernelError
-    from warplab.ptx.module import load_module
 
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         module = load_module(source, untrusted=True)
         _ = module.optimised, module.debug
     except KernelError as error:
-        if any("out of memory" in finding.message.lower().replace("_", " ") for finding in error.findings):
+        if any(finding.code == "out-of-memory" for finding in error.findings):
             raise MemoryError from None
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from warplab.analysis.arguments import bind
-from warplab.analysis.bound import BoundLaunch, DeviceView, Kernel
-from warplab.analysis.launch_shape import DEFAULT_SHARED_BYTES
-from warplab.analysis.run import Analysis, analyse
+from warplab.analysis.binding.arguments import bind
+from warplab.analysis.binding.launch import BoundLaunch, DeviceView, Kernel
+from warplab.analysis.launch_analysis import Analysis
+from warplab.analysis.pipeline import analyse
+from warplab.compiler.module import Module
 from warplab.exercises.case import Array, Case
-from warplab.exercises.exercise import Parameters, describe
+from warplab.exercises.exercise import LaunchSettings, describe
 from warplab.findings import Finding, KernelError
-from warplab.ptx.module import Module
-from warplab.sim import Limits, ModuleVariables
+from warplab.hardware import DEFAULT_SHARED_BYTES
+from warplab.sim import AddressSpace, Limits, ModuleVariables
 
 # Enough for one thread to do all the work of an exercise's launch, and little enough that an endless loop ends soon.
 LIMITS = Limits(batch_work=1_000_000, launch_work=2_000_000, threads=1 << 20, printed_characters=2_000)
@@ -23,7 +24,7 @@ LIMITS = Limits(batch_work=1_000_000, launch_work=2_000_000, threads=1 << 20, pr
 class Trial:
     """One of an exercise's launches, built."""
 
-    parameters: Parameters
+    parameters: LaunchSettings
     case: Case
     hidden: bool
 
@@ -53,16 +54,18 @@ class Attempt:
 def attempt(module: Module, kernel: str, trial: Trial, log: bool = False) -> Attempt:
     """Raises KernelError where the answer cannot run. `log` keeps what pictures need, which spares running it again."""
     case = trial.case
-    variables = ModuleVariables()
+    address_space = AddressSpace()
+    variables = ModuleVariables(address_space)
     for name, values in case.constants.items():
         memory = variables.allocation(module.optimised, module.symbol(name)).data
         raw = np.frombuffer(np.ascontiguousarray(values).tobytes(), np.uint8)
         if raw.size > memory.size:
             message = f"{name} has {memory.size} bytes, but the host copies {raw.size} into it. Declare it larger."
-            raise KernelError([Finding("argument", "error", None, message)], module.source)
+            raise KernelError([Finding("argument", "error", None, message, "constant-too-small")], module.source)
         memory[: raw.size] = raw
     runnable = Kernel(module, kernel, variables, max_dynamic_shared_bytes=opt_in(case))
-    bound = bind(runnable, case.grid_shape, case.block_shape, case.arguments(DeviceView.copy_of), case.shared_mem)
+    arguments = case.arguments(lambda array: DeviceView.copy_of(array, address_space))
+    bound = bind(runnable, case.grid_shape, case.block_shape, arguments, case.shared_mem)
     return Attempt(trial, bound, analyse(bound, limits=LIMITS, log=log))
 
 

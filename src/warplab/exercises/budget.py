@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from warplab.exercises.reading import InputError, suggestion
-from warplab.exercises.verdict import Cost
+from warplab.english import suggestion
+from warplab.exercises.verdict import BudgetUse
+from warplab.inputs.errors import InputError
 
 if TYPE_CHECKING:
-    from warplab.analysis.counters import Counters
+    from warplab.analysis.counters.totals import Counters
 
 SUMS = {
     "global_sectors": ("global_load_sectors", "global_store_sectors"),
@@ -25,11 +26,11 @@ _LABELS = {
 }
 
 
-def costs(budget: Mapping[str, float], counters: "Counters") -> list[Cost]:
+def costs(budget: Mapping[str, float], counters: "Counters") -> list[BudgetUse]:
     return [_cost(key, int(limit), counters) for key, limit in budget.items()]
 
 
-def _cost(key: str, limit: int, counters: "Counters") -> Cost:
+def _cost(key: str, limit: int, counters: "Counters") -> BudgetUse:
     parts = SUMS.get(key, (key,))
     if parts[0] not in counters:
         raise InputError(f"the budget's key {key!r} is not a counter.{suggestion(key, [*SUMS, *counters])}")
@@ -38,6 +39,5 @@ def _cost(key: str, limit: int, counters: "Counters") -> Cost:
     line = max(sorted(by_line), key=by_line.__getitem__, default=None) if used else None
     label = _LABELS.get(key, key.replace("_", " "))
     if qualifier := next(filter(None, map(counters.label, parts)), ""):
-        # To a reader of chapter 5, "as written" would mean before the optimiser.
-        label += " (in the optimised PTX)" if qualifier == "as written" else f" ({qualifier})"
-    return Cost(key, label, used <= limit, used, limit, line)
+        label += f" ({qualifier})"
+    return BudgetUse(key, label, used <= limit, used, limit, line)

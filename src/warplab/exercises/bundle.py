@@ -8,7 +8,7 @@ from typing import Any
 
 from warplab.exercises.exercise import Exercise, Sample
 from warplab.exercises.folder import find, normal_id
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 FORMAT = 1
 _registered: dict[str, Exercise] = {}

@@ -14,7 +14,7 @@ import nbformat
 
 from warplab.exercises.exercise import KINDS, Exercise
 from warplab.exercises.folder import find
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 _PLACE = re.compile(r"<!-- exercise: *(\S+) *-->")
 _HELP = "<!-- exercise help -->"

@@ -1,19 +1,19 @@
 """Judges an answer on all of an exercise's launches, smallest first. The verdict comes from the simulator alone."""
 
+from warplab.compiler.loading import default_compiler, load_module
 from warplab.exercises import judge
 from warplab.exercises.attempt import Attempt, Trial, attempt
-from warplab.exercises.exercise import Exercise, Parameters
-from warplab.exercises.reading import InputError, plain_lines
+from warplab.exercises.exercise import Exercise, LaunchSettings
 from warplab.exercises.verdict import Judgement, Verdict
 from warplab.findings import KernelError
-from warplab.ptx.module import load_module
-from warplab.ptx.nvrtc import nvrtc_version
+from warplab.inputs.errors import InputError
+from warplab.inputs.text_files import plain_lines
 
 
 def require_compiler() -> None:
     """A machine with no compiler must not look like a wrong answer."""
     try:
-        nvrtc_version()
+        default_compiler().version()
     except KernelError as error:
         raise InputError(error.findings[0].message) from None
 
@@ -30,7 +30,7 @@ class Checker:
             self.trials += self._build(exercise.hidden, seed, hidden=True)
         self.has_budget = any(trial.case.budget for trial in self.trials)
 
-    def _build(self, launches: list[Parameters], seed: int, hidden: bool) -> list[Trial]:
+    def _build(self, launches: list[LaunchSettings], seed: int, hidden: bool) -> list[Trial]:
         trials = [Trial(parameters, self.exercise.case(parameters, seed), hidden) for parameters in launches]
         return sorted(trials, key=lambda trial: trial.case.size)
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from warplab.exercises.folder import CATALOG, catalog, catalog_ids, find, folder_id, load_folder
 from warplab.exercises.magic import as_source
-from warplab.exercises.reading import InputError, read_text
+from warplab.inputs.errors import InputError
+from warplab.inputs.text_files import read_text
 
 EXAMPLE = Path(__file__).parent / "example"
 
@@ -65,7 +66,7 @@ def list_exercises(args: argparse.Namespace) -> int:
 
 
 def check(args: argparse.Namespace) -> int:
-    from warplab.exercises import card
+    from warplab.exercises import gpu_timing
     from warplab.exercises.checker import Checker
     from warplab.exercises.display import to_text
 
@@ -73,8 +74,8 @@ def check(args: argparse.Namespace) -> int:
     if args.file.suffix.lower() == ".ipynb":
         raise InputError(f"{args.file} is a notebook. Run its cells to check them, or save one answer as a .cu file.")
     verdict = Checker(exercise).check(as_source(read_text(args.file)))
-    if card.should_run(verdict):
-        verdict.card = card.report(exercise, verdict.source)
+    if gpu_timing.should_run(verdict):
+        verdict.card = gpu_timing.report(exercise, verdict.source)
     print(json.dumps(verdict.to_json(), indent=2) if args.json else to_text(verdict))
     return 0 if verdict.passed else 1
 

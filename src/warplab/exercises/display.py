@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from warplab.exercises.verdict import Cost, Judgement, Verdict
+from warplab.exercises.verdict import BudgetUse, Judgement, Verdict
 from warplab.findings import Finding
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -73,7 +73,7 @@ def _judgement(judgement: Judgement, source: list[str]) -> list[str]:
     return lines
 
 
-def _cost(cost: Cost) -> str:
+def _cost(cost: BudgetUse) -> str:
     counts = "over the budget" if cost.used is None else f"{cost.used:,} against a budget of {cost.budget:,}"
     return f"{cost.label}: {counts}" + (f", most on line {cost.line}" if cost.line and not cost.within else "")
 

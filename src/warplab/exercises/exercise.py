@@ -2,7 +2,6 @@
 
 import functools
 import json
-import re
 import traceback
 import zlib
 from collections.abc import Callable
@@ -11,13 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from warplab.compiler.source.lexer import tokens
 from warplab.exercises.case import Case
-from warplab.exercises.reading import InputError
+from warplab.inputs.errors import InputError
 
 KINDS = {"write": "Write it", "complete": "Complete it", "debug": "Find the bug", "optimize": "Make it efficient"}
-Parameters = dict[str, Any]
-
-_TOKEN = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\w+|\S)""", re.DOTALL)
+LaunchSettings = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -38,9 +36,9 @@ class Exercise:
     statement: str
     starter: str
     reference: str  # the text of reference.py
-    launches: list[Parameters]
-    hidden: list[Parameters] = field(default_factory=list)
-    timed: Parameters | None = None
+    launches: list[LaunchSettings]
+    hidden: list[LaunchSettings] = field(default_factory=list)
+    timed: LaunchSettings | None = None
     solution: str = ""
     hints: list[str] = field(default_factory=list)
     explanation: str = ""
@@ -56,7 +54,7 @@ class Exercise:
         """Whether this differs from the starter, and from nothing, by more than comments and spacing."""
         return code_tokens(source) not in ([], code_tokens(self.starter))
 
-    def case(self, parameters: Parameters, seed: int = 0) -> Case:
+    def case(self, parameters: LaunchSettings, seed: int = 0) -> Case:
         """Build one launch. Its data depend on the seed and the parameters, never on the other launches."""
         try:
             rng = np.random.default_rng([seed, zlib.crc32(json.dumps(parameters, sort_keys=True).encode())])
@@ -76,12 +74,12 @@ class Exercise:
         return case
 
 
-def describe(parameters: Parameters) -> str:
+def describe(parameters: LaunchSettings) -> str:
     return ", ".join(f"{name} = {value}" for name, value in parameters.items()) or "with no parameters"
 
 
 def code_tokens(source: str) -> list[str]:
-    return [token for token in _TOKEN.findall(source.lstrip("\ufeff")) if token]
+    return [token for token in tokens(source.lstrip("\ufeff")) if token != "\n"]
 
 
 @functools.lru_cache(maxsize=128)

@@ -4,8 +4,11 @@ import functools
 import re
 from pathlib import Path
 
+from warplab.english import suggestion
 from warplab.exercises.exercise import KINDS, Exercise, Sample
-from warplab.exercises.reading import InputError, Table, read_text, suggestion
+from warplab.inputs.errors import InputError
+from warplab.inputs.text_files import read_text
+from warplab.inputs.toml_table import Table
 
 FORMAT = 1
 CATALOG = Path(__file__).parent / "catalog"

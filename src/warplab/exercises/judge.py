@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from warplab import figures
+from warplab.english import on_line, plural
 from warplab.exercises.attempt import Attempt, Trial
 from warplab.exercises.budget import costs
 from warplab.exercises.compare import Mismatch, first_mismatch
-from warplab.exercises.verdict import Cost, Judgement
+from warplab.exercises.verdict import BudgetUse, Judgement
 from warplab.findings import Finding
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def wrong_result(attempt: Attempt, pictures: bool) -> Judgement | None:
     if pictures:
         # Focus fades whatever did not lead to the element, which is everything if no thread wrote it.
         focus = None if mismatch.reordered or judgement.cause == "unwritten" else (array.name, index)
-        judgement.picture = _picture(lambda: figures.index_map(attempt.analysis, focus=focus))
+        judgement.picture = _picture(lambda: figures.draw_index_map(attempt.analysis, focus=focus))
     return judgement
 
 
@@ -68,7 +69,7 @@ def _describe_mismatch(attempt: Attempt, mismatch: Mismatch, array: "ArrayInfo",
     if writer is not None:
         block = _position(writer.block, attempt.trial.case.grid_shape)
         thread = _position(writer.thread, attempt.trial.case.block_shape)
-        sentences.append(f"Block {block}, thread {thread} wrote it{f' on line {writer.line}' * bool(writer.line)}.")
+        sentences.append(f"Block {block}, thread {thread} wrote it{on_line(writer.line)}.")
     if mismatch.wrong.size > 1:
         verb = "is" if mismatch.count == 1 else "are"
         sentences.append(f"In all, {mismatch.count:,} of {mismatch.wrong.size:,} elements {verb} wrong.")
@@ -118,23 +119,30 @@ def refusal(findings: list[Finding], trial: Trial) -> list[Finding]:
     if trial.hidden:
         return _withheld(findings)
     errors = [finding for finding in findings if finding.severity == "error"]
-    mismatched = [finding for finding in errors if finding.kind == "argument" and finding.line]
+    mismatched = [finding for finding in errors if finding.code in ("argument-count", "argument-type")]
     if not mismatched:
         return errors
     passed = ", ".join(
         f"{name} ({value.dtype}{' array' * isinstance(value, np.ndarray)})"
         for name, value in zip(trial.case.args, trial.case.starting_values(), strict=True)
     )
+    first, fields = mismatched[0], mismatched[0].fields
+    if first.code == "argument-type":
+        declared = f"{fields['parameter']} is declared {fields['type']}"
+    else:
+        declared = f"{fields['signature']} takes {plural(int(fields['parameters']), 'argument')}"
     message = (
-        f"{mismatched[0].message.partition(', but ')[0]}, but the exercise passes {passed}. "
+        f"{declared}, but the exercise passes {passed}. "
         "Give the kernel those parameters, in that order. Their names are up to you."
     )
-    return [replace(mismatched[0], message=message)]
+    return [replace(first, message=message)]
 
 
 def _withheld(findings: list[Finding]) -> list[Finding]:
-    """The kinds and lines of a hidden launch's findings, without the messages that would give its sizes away."""
-    return list(dict.fromkeys(replace(finding, message=f"Found in {HIDDEN_LAUNCH}.") for finding in findings))
+    """The kinds and lines of a hidden launch's findings, without the facts that would give its sizes away."""
+    return list(
+        dict.fromkeys(replace(finding, message=f"Found in {HIDDEN_LAUNCH}.", fields={}) for finding in findings)
+    )
 
 
 def _failure(attempt: Attempt, summary: str, cause: str = "") -> Judgement:
@@ -143,14 +151,14 @@ def _failure(attempt: Attempt, summary: str, cause: str = "") -> Judgement:
     return Judgement("failed", summary, str(attempt.trial), cause=cause, printed=attempt.analysis.result.printed)
 
 
-def _cost_figure(attempt: Attempt, cost: Cost) -> "figures.Figure":
+def _cost_figure(attempt: Attempt, cost: BudgetUse) -> "figures.Figure":
     if "conflicts" in cost.key:
-        return figures.banks(attempt.analysis, line=cost.line)
+        return figures.draw_banks(attempt.analysis, line=cost.line)
     if "sectors" in cost.key:
-        return figures.coalescing(attempt.analysis, line=cost.line)
+        return figures.draw_coalescing(attempt.analysis, line=cost.line)
     if cost.key in ("wasted_lanes", "divergent_branches"):
-        return figures.divergence(attempt.analysis, optimized=True)
-    return figures.index_map(attempt.analysis)
+        return figures.draw_divergence(attempt.analysis, optimized=True)
+    return figures.draw_index_map(attempt.analysis)
 
 
 def _picture(draw: Callable[[], "figures.Figure"]) -> str:

@@ -28,11 +28,11 @@ def exercise(line: str, cell: str) -> None:
     from IPython.core.error import UsageError
     from IPython.display import display
 
-    from warplab.exercises import card
+    from warplab.exercises import gpu_timing
     from warplab.exercises.bundle import find_registered
     from warplab.exercises.checker import Checker
     from warplab.exercises.display import to_html, to_text
-    from warplab.exercises.reading import InputError
+    from warplab.inputs.errors import InputError
 
     name = named_exercise(f"%%exercise {line}")
     if not name:
@@ -47,12 +47,12 @@ def exercise(line: str, cell: str) -> None:
     def shown() -> dict[str, Any]:
         return {"text/plain": to_text(verdict), "text/html": to_html(verdict)}
 
-    if not card.should_run(verdict):
+    if not gpu_timing.should_run(verdict):
         display(shown(), raw=True)
         return
     verdict.card = "Running it on the GPU…"
     handle = display(shown(), raw=True, display_id=True)
-    verdict.card = card.report(found, verdict.source)
+    verdict.card = gpu_timing.report(found, verdict.source)
     handle.update(shown(), raw=True)
 
 

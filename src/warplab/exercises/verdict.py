@@ -20,7 +20,7 @@ class Element:
 
 
 @dataclass(frozen=True)
-class Cost:
+class BudgetUse:
     """One count against its budget. The numbers of a hidden launch are withheld."""
 
     key: str
@@ -43,7 +43,7 @@ class Judgement:
     line: int | None = None
     elements: list[Element] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    costs: list[Cost] = field(default_factory=list)
+    costs: list[BudgetUse] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     printed: str = ""
     picture: str = ""  # HTML
@@ -97,8 +97,13 @@ class Verdict:
         )
 
     def to_json(self) -> dict[str, Any]:
-        data = asdict(self)
+        data = asdict(self, dict_factory=_in_format_1)
         del data["source"]
         for name in CRITERIA:
             del data[name]["picture"]
         return {"format": 1, "passed": self.passed, "status": self.status, **data}
+
+
+def _in_format_1(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A stored finding has its kind, severity, line and message."""
+    return {key: value for key, value in items if key not in ("code", "fields")}

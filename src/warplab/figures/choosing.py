@@ -3,14 +3,15 @@
 from numbers import Integral
 
 from warplab.analysis.arrays import ArrayInfo
-from warplab.analysis.detector import WARP_SIZE, listing
-from warplab.analysis.run import Analysis
-from warplab.figures.wording import counted
+from warplab.analysis.launch_analysis import Analysis
+from warplab.english import listing
+from warplab.figures.labels import counted
+from warplab.hardware import WARP_SIZE
 
-Block = int | tuple[int, ...] | None
+BlockIndex = int | tuple[int, ...] | None
 
 
-def chosen_block(analysis: Analysis, block: Block) -> int:
+def chosen_block(analysis: Analysis, block: BlockIndex) -> int:
     """The block's number. By default, the one that the first finding names."""
     if block is None:
         return next((analysis.finding_blocks[f] for f in analysis.findings if f in analysis.finding_blocks), 0)
@@ -22,7 +23,7 @@ def chosen_block(analysis: Analysis, block: Block) -> int:
     return place[0] + analysis.grid[0] * (place[1] + analysis.grid[1] * place[2])
 
 
-def candidate_blocks(analysis: Analysis, block: Block) -> list[int]:
+def candidate_blocks(analysis: Analysis, block: BlockIndex) -> list[int]:
     """Where to look for something worth showing: the block asked for, or a finding's, the first two and the last."""
     first = chosen_block(analysis, block)
     if block is not None:

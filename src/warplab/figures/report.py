@@ -6,17 +6,17 @@ from html import escape
 from pygments.lexers.c_like import CudaLexer
 from pygments.token import Comment, Keyword, Name, Number, String
 
-from warplab.analysis.detector import listing, plural
-from warplab.analysis.run import Analysis
+from warplab.analysis.launch_analysis import Analysis
+from warplab.english import listing, plural
 from warplab.figures import markup
+from warplab.figures.banks.draw import draw_banks
 from warplab.figures.choosing import warp_count
+from warplab.figures.coalescing.draw import SECTOR, draw_coalescing
+from warplab.figures.data_flow.draw import draw_data_flow
+from warplab.figures.divergence.draw import draw_divergence
 from warplab.figures.figure import Figure
-from warplab.figures.pictures.banks import banks
-from warplab.figures.pictures.coalescing import SECTOR, coalescing
-from warplab.figures.pictures.data_flow import data_flow
-from warplab.figures.pictures.divergence import divergence
-from warplab.figures.pictures.index_map import index_map
-from warplab.figures.wording import joined, launch_name, percent, sentence
+from warplab.figures.index_map.draw import draw_index_map
+from warplab.figures.labels import joined, launch_name, percent, sentence
 from warplab.findings import Finding
 
 _ALL_LINES = 32  # a longer source shows only the lines around what has a margin
@@ -56,30 +56,30 @@ def most_telling(analysis: Analysis) -> Figure:
     for figure in _candidates(analysis):
         if figure.applies:
             return figure
-    return index_map(analysis)
+    return draw_index_map(analysis)
 
 
 def _candidates(analysis: Analysis) -> Iterator[Figure]:
     for finding in analysis.findings:
         race = next((race for race in analysis.races if race.finding == finding), None)
         if finding.kind == "uninitialized" or (race and race.second.array.space == "shared"):
-            yield data_flow(analysis, block=analysis.finding_blocks.get(finding))
+            yield draw_data_flow(analysis, block=analysis.finding_blocks.get(finding))
         elif finding.kind in ("barrier", "shuffle", "endless-loop", "assert"):
-            yield divergence(analysis)
+            yield draw_divergence(analysis)
         elif finding.kind in ("out-of-bounds", "misaligned", "race"):
-            yield index_map(analysis)
+            yield draw_index_map(analysis)
     counts = analysis.counters
     shared_requests = counts["shared_load_requests"] + counts["shared_store_requests"]
     if 2 * (counts["shared_load_conflicts"] + counts["shared_store_conflicts"]) > shared_requests:
-        yield banks(analysis)
+        yield draw_banks(analysis)
     if any(_scattered(counts, kind) for kind in ("load", "store")):
-        yield coalescing(analysis)
+        yield draw_coalescing(analysis)
     if shared_requests:
-        yield data_flow(analysis)
+        yield draw_data_flow(analysis)
     # A guard parts a warp at most once, which is no story.
     often = counts["divergent_branches"] > analysis.blocks * warp_count(analysis)
     if often and 3 * counts["wasted_lanes"] > counts["active_lanes"]:
-        yield divergence(analysis)
+        yield draw_divergence(analysis)
 
 
 def _scattered(counts: Mapping[str, int], kind: str) -> bool:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from warplab.analysis.run import Analysis
+from warplab.analysis.launch_analysis import Analysis
 from warplab.figures.canvas import Box, Canvas, text_width
-from warplab.figures.wording import block_name, coordinates, counted, dimensions
+from warplab.figures.labels import block_name, coordinates, counted, dimensions
 
 MOST_ACROSS = 64
 MOST_LAYERS = 8

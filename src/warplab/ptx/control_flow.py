@@ -9,20 +9,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from warplab.ptx.opcodes import BRANCHES, EXITS, TERMINATORS
 from warplab.ptx.program import Instruction
-
-BRANCHES = frozenset({"bra", "skip", "brx"})
-EXITS = frozenset({"ret", "exit", "trap"})
-MEETINGS = frozenset({"bar", "barrier", "shfl", "vote", "match", "redux"})
-_ENDS_BLOCK = BRANCHES | EXITS | MEETINGS | {"call"}
 
 
 @dataclass(eq=False)
-class Block:
+class BasicBlock:
     position: int  # of its first instruction in the text
     instructions: list[Instruction]
     ending: Instruction | None = None  # what decides where its threads go next, or when
-    successors: list["Block"] = field(default_factory=list)  # a branch's targets, then the way on
+    successors: list["BasicBlock"] = field(default_factory=list)  # a branch's targets, then the way on
     order: int = 0
     loop: "Loop | None" = None  # set on a loop's latch
     heads_loop: bool = False
@@ -37,26 +33,26 @@ class Block:
 class Loop:
     """Every jump back goes through one empty latch block, where lanes gather before the next turn."""
 
-    header: Block
-    blocks: list[Block]
+    header: BasicBlock
+    blocks: list[BasicBlock]
     single_entry: bool
 
 
-def ordered_blocks(instructions: list[Instruction]) -> list[Block]:
-    entry = Block(-1, [], successors=[_split(instructions)])
+def ordered_blocks(instructions: list[Instruction]) -> list[BasicBlock]:
+    entry = BasicBlock(-1, [], successors=[_split(instructions)])
     blocks = _order(_reachable(entry))
     for order, block in enumerate(blocks):
         block.order = order
     return blocks
 
 
-def _split(instructions: list[Instruction]) -> Block:
+def _split(instructions: list[Instruction]) -> BasicBlock:
     targets = {target for instruction in instructions for target in instruction.targets}
-    after_endings = {i + 1 for i, instruction in enumerate(instructions) if instruction.opcode in _ENDS_BLOCK}
+    after_endings = {i + 1 for i, instruction in enumerate(instructions) if instruction.opcode in TERMINATORS}
     starts = sorted({0, len(instructions)} | targets | after_endings)
-    blocks = {start: Block(start, instructions[start:end]) for start, end in pairwise(starts)}
+    blocks = {start: BasicBlock(start, instructions[start:end]) for start, end in pairwise(starts)}
 
-    def way_on(position: int) -> Block:
+    def way_on(position: int) -> BasicBlock:
         """Pass over the lone jump that follows a conditional one."""
         first = instructions[position]
         lone_jump = first.opcode == "bra" and not first.guard and position not in targets
@@ -64,7 +60,7 @@ def _split(instructions: list[Instruction]) -> Block:
 
     for start, block in blocks.items():
         end = start + len(block.instructions)
-        if block.instructions[-1].opcode not in _ENDS_BLOCK:
+        if block.instructions[-1].opcode not in TERMINATORS:
             block.successors = [blocks[end]]
             continue
         ending = block.ending = block.instructions.pop()
@@ -76,7 +72,7 @@ def _split(instructions: list[Instruction]) -> Block:
     return blocks[0]
 
 
-def _reachable(entry: Block) -> list[Block]:
+def _reachable(entry: BasicBlock) -> list[BasicBlock]:
     found, pending = {entry: None}, [entry]
     while pending:
         for successor in pending.pop().successors:
@@ -86,12 +82,12 @@ def _reachable(entry: Block) -> list[Block]:
     return list(found)
 
 
-def _order(blocks: list[Block]) -> list[Block]:
+def _order(blocks: list[BasicBlock]) -> list[BasicBlock]:
     """Sort the blocks topologically, each loop as one piece, keeping to the text's order where there is a choice."""
     components = _strong_components(blocks)
     component_of = {block: i for i, component in enumerate(components) for block in component}
     waits_for = [0] * len(components)
-    entries: list[set[Block]] = [set() for _ in components]
+    entries: list[set[BasicBlock]] = [set() for _ in components]
     leads_to: list[list[int]] = [[] for _ in components]
     for block, source in component_of.items():
         for successor in block.successors:
@@ -105,7 +101,7 @@ def _order(blocks: list[Block]) -> list[Block]:
         return min(block.position for block in components[i]), i
 
     ready = sorted(rank(i) for i, count in enumerate(waits_for) if count == 0)
-    ordered: list[Block] = []
+    ordered: list[BasicBlock] = []
     while ready:
         _, i = heapq.heappop(ready)
         component = components[i]
@@ -118,10 +114,10 @@ def _order(blocks: list[Block]) -> list[Block]:
     return ordered
 
 
-def _order_loop(blocks: list[Block], entries: set[Block]) -> list[Block]:
+def _order_loop(blocks: list[BasicBlock], entries: set[BasicBlock]) -> list[BasicBlock]:
     header = min(entries or blocks, key=lambda block: block.position)
     header.heads_loop = True
-    latch = Block(header.position, [], successors=[header])
+    latch = BasicBlock(header.position, [], successors=[header])
     for block in blocks:
         block.successors = [latch if successor is header else successor for successor in block.successors]
     inside = _order(blocks)
@@ -129,11 +125,11 @@ def _order_loop(blocks: list[Block], entries: set[Block]) -> list[Block]:
     return [*inside, latch]
 
 
-def _strong_components(blocks: list[Block]) -> list[list[Block]]:
+def _strong_components(blocks: list[BasicBlock]) -> list[list[BasicBlock]]:
     """Kosaraju's algorithm, without recursion, on the edges that stay among these blocks."""
-    predecessors: dict[Block, list[Block]] = {block: [] for block in blocks}
-    finished: list[Block] = []
-    seen: set[Block] = set()
+    predecessors: dict[BasicBlock, list[BasicBlock]] = {block: [] for block in blocks}
+    finished: list[BasicBlock] = []
+    seen: set[BasicBlock] = set()
     for root in blocks:
         path = [] if root in seen else [(root, iter(root.successors))]
         seen.add(root)

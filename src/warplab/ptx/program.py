@@ -33,7 +33,7 @@ class StackSlot:
 
 
 @dataclass(frozen=True, slots=True)
-class Parameter:
+class ParameterSlot:
     """One of the function's own parameters. Its results are numbered after them."""
 
     index: int
@@ -52,7 +52,7 @@ class Group:
     members: tuple["Operand", ...]
 
 
-Operand = Register | Immediate | Symbol | StackSlot | Parameter | Address | Group
+Operand = Register | Immediate | Symbol | StackSlot | ParameterSlot | Address | Group
 
 CARRY = Register(0, 1)  # the flag that `add.cc` sets and `addc` reads
 
@@ -104,6 +104,9 @@ class Body:
     frame_size: int
 
 
+Pass = Callable[[Body], Body]
+
+
 @dataclass(eq=False)
 class Function:
     name: str
@@ -113,17 +116,22 @@ class Function:
     max_threads: int | None
     names: frozenset[str]  # every identifier in its text
     parse_body: Callable[[], Body]
+    passes: tuple[Pass, ...] = ()
 
     @cached_property
     def body(self) -> Body:
         """Parsed on first use, since headers bring in many functions that a launch never calls."""
-        return self.parse_body()
+        body = self.parse_body()
+        for rewrite in self.passes:
+            body = rewrite(body)
+        return body
 
 
 @dataclass(eq=False)
 class Program:
     functions: dict[str, Function]
     variables: dict[str, Variable]
+    undefined: tuple[str, ...] = ()  # functions that are declared, and left to a linker
     local_arrays: dict[str, list[tuple[str, int, int, int]]] = field(default_factory=dict)
     """For each local depot: the reader's arrays in it, as name, offset, size and element size."""
 

@@ -16,7 +16,7 @@ PUBLISHED_WHEEL = re.compile(r"(.+)/wheels/(?:\w+/)?[^/]+\.whl")
 
 
 @dataclass(frozen=True)
-class Address:
+class SiteAddress:
     site_url: str
     repository: str | None = None  # "owner/name" on GitHub, the only host that Colab opens notebooks from
 
@@ -38,7 +38,7 @@ def pages_url(repository: str) -> str:
     return f"https://{host}" if name.lower() == host else f"https://{host}/{name}"
 
 
-def find_address() -> Address | None:
+def find_address() -> SiteAddress | None:
     """The address from WARPLAB_SITE_URL, else the workflow, else the git remote or whatever pip installed from."""
     origin = _git_remote() if IN_CHECKOUT else _installed_from()
     # In someone else's workflow, GITHUB_REPOSITORY names a repository that does not hold the book.
@@ -46,11 +46,11 @@ def find_address() -> Address | None:
     if site_url := os.environ.get("WARPLAB_SITE_URL"):
         if not re.fullmatch(r"https?://[^\s\"'<>()\\]+", site_url):
             raise BookError(f"WARPLAB_SITE_URL must be an address that starts with https://, not {site_url!r}.")
-        return Address(site_url.rstrip("/"), repository)
+        return SiteAddress(site_url.rstrip("/"), repository)
     if repository:
-        return Address(pages_url(repository), repository)
+        return SiteAddress(pages_url(repository), repository)
     if urlsplit(origin).scheme in ("http", "https") and (match := PUBLISHED_WHEEL.fullmatch(origin)):
-        return Address(match[1])
+        return SiteAddress(match[1])
     return None
 
 

@@ -24,6 +24,8 @@ COMPILER_WHEELS = {
     12: ("nvidia-cuda-nvrtc-cu12", "nvidia-cuda-runtime-cu12", "nvidia-cuda-cccl-cu12", "nvidia-cuda-nvcc-cu12"),
     13: ("nvidia-cuda-nvrtc", "nvidia-cuda-runtime", "nvidia-cuda-cccl", "nvidia-cuda-crt"),
 }
+# Colab has an older one, which cannot be told which encodings to choose from.
+REPLACED = "chardet"
 TESTED_RELEASES = {12: "12.8", 13: "13.0"}
 
 
@@ -57,8 +59,13 @@ def missing_requirements(installed: Mapping[str, str]) -> list[str]:
 
 
 def finish_setup() -> None:
-    """Add what is missing, replace nothing, and say where the kernels will run."""
+    """Add what is missing, replace nothing but an old chardet, and say where the kernels will run."""
     installed = installed_versions()
+    wanted = {requirement.name: requirement for requirement in map(Requirement, project()["project"]["dependencies"])}
+    if REPLACED in installed and installed[REPLACED] not in wanted[REPLACED].specifier:
+        del installed[REPLACED]
+        for module in [name for name in sys.modules if name.partition(".")[0] == REPLACED]:
+            del sys.modules[module]
     if missing := missing_requirements(installed):
         print("Installing", ", ".join(Requirement(text).name for text in missing), "...")
         _add(missing, keep=installed)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import nbformat
 
-from warplab.publishing.address import Address
+from warplab.publishing.address import SiteAddress
 from warplab.publishing.sources import chapters
 from warplab.publishing.stamp import stamp
 from warplab.publishing.wheel import make_wheel
 
 
-def add_downloads(html: Path, address: Address | None) -> None:
+def add_downloads(html: Path, address: SiteAddress | None) -> None:
     """Put the wheel and the stamped notebooks into the site."""
     latest = make_wheel(html / "wheels")
     # A second copy is named by its contents. No later build replaces it, so a saved notebook keeps its own library.

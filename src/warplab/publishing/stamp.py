@@ -7,14 +7,14 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from warplab.publishing.address import Address
+from warplab.publishing.address import SiteAddress
 from warplab.publishing.glossary import LINK, terms
 from warplab.publishing.setup_cell import SETUP_ID, setup_cell
 
 CODE_OR_LINK = re.compile(rf"(?s:```.*?```)|`[^`\n]*`|{LINK.pattern}")
 
 
-def stamp(chapter: Path, address: Address | None, wheel_url: str | None) -> NotebookNode:
+def stamp(chapter: Path, address: SiteAddress | None, wheel_url: str | None) -> NotebookNode:
     notebook = nbformat.read(chapter, as_version=4)
     used_terms: set[str] = set()
 

@@ -3,8 +3,8 @@
 from warplab.sim.events import Observer
 from warplab.sim.launch import Launch
 from warplab.sim.limits import Limits
-from warplab.sim.regions import Allocation
-from warplab.sim.run import Result, simulate
+from warplab.sim.regions import AddressSpace, Allocation
+from warplab.sim.simulation import Result, simulate
 from warplab.sim.variables import ModuleVariables
 
-__all__ = ["Allocation", "Launch", "Limits", "ModuleVariables", "Observer", "Result", "simulate"]
+__all__ = ["AddressSpace", "Allocation", "Launch", "Limits", "ModuleVariables", "Observer", "Result", "simulate"]

@@ -7,9 +7,9 @@ import numpy as np
 from warplab.ptx.program import Instruction
 from warplab.sim.events import AccessKind, Array, Fault, Threads
 from warplab.sim.machine import Machine
-from warplab.sim.memory import LOCAL_WINDOW, SHARED_WINDOW, Place, Store
+from warplab.sim.memory import LOCAL_WINDOW, SHARED_WINDOW, CellIndices, Storage
 from warplab.sim.pointers import Pointers
-from warplab.sim.regions import LOCAL_SLOT, SHARED_SLOT, SLOT_BITS, Allocation, Region
+from warplab.sim.regions import LOCAL_SLOT, SHARED_SLOT, SLOT_BITS, Region
 from warplab.sim.registers import Registers
 
 
@@ -18,7 +18,7 @@ class Part:
     """The running threads (all, or those at `chosen`) whose access lies within one region."""
 
     region: Region
-    store: Store
+    store: Storage
     chosen: Threads | None
     pointers: Pointers
     first: int  # the offset of the lowest address in the region
@@ -34,7 +34,7 @@ class Part:
     def of(self, value: Array) -> Array:
         return value if self.chosen is None or value.size == 1 else value.take(self.chosen)
 
-    def place(self, size: int, member: int = 0) -> Place:
+    def place(self, size: int, member: int = 0) -> CellIndices:
         return self.store.place(self.region, self.pointers, self.first + member * size, size)
 
 
@@ -50,7 +50,7 @@ def resolve(
     return _resolve_each(registers, instruction, kind, registers.each(pointers.addresses(shift)), width)
 
 
-def aimed_at(machine: Machine, address: int) -> tuple[Region | None, Store, int]:
+def aimed_at(machine: Machine, address: int) -> tuple[Region | None, Storage, int]:
     slot = address >> SLOT_BITS
     if slot == SHARED_SLOT:
         region, start = machine.shared.aimed_at(address - SHARED_WINDOW)
@@ -58,7 +58,7 @@ def aimed_at(machine: Machine, address: int) -> tuple[Region | None, Store, int]
     if slot == LOCAL_SLOT:
         region, start = machine.local.aimed_at(address - LOCAL_WINDOW)
         return region, machine.local, start + LOCAL_WINDOW
-    allocation = Allocation.near(address)
+    allocation = machine.address_space.near(address)
     return allocation, machine.global_memory, allocation.base if allocation else 0
 
 
@@ -85,12 +85,12 @@ def _resolve_each(
     return parts
 
 
-def _by_region(machine: Machine, address: Array) -> dict[tuple[Region | None, Store, int], Threads]:
+def _by_region(machine: Machine, address: Array) -> dict[tuple[Region | None, Storage, int], Threads]:
     slot = address >> SLOT_BITS
-    bits = np.where(slot == SHARED_SLOT, machine.shared.range_bits, SLOT_BITS)
+    bits = np.where(slot == SHARED_SLOT, machine.shared.range_bits, SLOT_BITS).astype(np.int64)
     bits[slot == LOCAL_SLOT] = machine.local.range_bits
     ranges, range_of = np.unique(address >> bits << bits, return_inverse=True)
-    targets: dict[tuple[Region | None, Store, int], int] = {}
+    targets: dict[tuple[Region | None, Storage, int], int] = {}
     target_of = np.array([targets.setdefault(aimed_at(machine, first), len(targets)) for first in ranges.tolist()])
     numbers = target_of[range_of]
     order = np.argsort(numbers, kind="stable")

@@ -9,8 +9,8 @@ class Halted(Exception):
 
 def unsupported(feature: str, line: int | None) -> KernelError:
     message = f"The simulator does not run {feature}. Launch this kernel on a real GPU, or rewrite that part."
-    return KernelError([Finding("unsupported", "error", line, message)])
+    return KernelError([Finding("unsupported", "error", line, message, "feature", {"feature": feature})])
 
 
-def past_limit(fact: str, advice: str, line: int | None = None) -> KernelError:
-    return KernelError([Finding("unsupported", "error", line, f"{fact} {advice}")])
+def past_limit(code: str, fact: str, advice: str, line: int | None = None) -> KernelError:
+    return KernelError([Finding("unsupported", "error", line, f"{fact} {advice}", code)])

@@ -41,7 +41,7 @@ class Batch:
 
 @dataclass(slots=True)
 class Step:
-    """Threads run a stretch of straight code."""
+    """Threads run a basic block."""
 
     lines: tuple[tuple[int | None, int], ...]  # (line, instructions), in order
     threads: Threads

@@ -6,15 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from warplab.hardware import MAX_BLOCK_THREADS, WARP_SIZE, Dimensions
 from warplab.sim.events import Array, Batch, Threads
-
-WARP_SIZE = 32
 
 
 @dataclass(frozen=True)
 class Launch:
-    grid: tuple[int, int, int]
-    block: tuple[int, int, int]
+    grid: Dimensions
+    block: Dimensions
     shared_mem: int
     params: tuple[bytes, ...]
 
@@ -61,18 +60,18 @@ def position_register(name: str, launch: Launch, batch: Batch) -> Array:
     if vector == "%tid" and launch.block[axis] > 1:
         return np.tile(_coordinate(batch.thread[:size], launch.block, axis).astype(np.uint32), batch.blocks)
     if name in _LANE_MASKS:
-        return np.asarray(_LANE_MASKS[name](1 << batch.lane)).astype(np.uint32)
+        return np.asarray(_LANE_MASKS[name](np.int64(1) << batch.lane)).astype(np.uint32)
     if name in ("%laneid", "%warpid"):
         return (batch.lane if name == "%laneid" else batch.thread >> 5).astype(np.uint32)
     constants = {
         "%tid": 0,
         "%ntid": launch.block[axis],
         "%nctaid": launch.grid[axis],
-        "%nwarpid": 1024 // WARP_SIZE,
+        "%nwarpid": MAX_BLOCK_THREADS // WARP_SIZE,
         "%dynamic_smem_size": launch.shared_mem,
     }
     return np.array([constants[vector]], np.uint32)
 
 
-def _coordinate(numbers: Array, shape: tuple[int, int, int], axis: int) -> Array:
+def _coordinate(numbers: Array, shape: Dimensions, axis: int) -> Array:
     return numbers // math.prod(shape[:axis]) % shape[axis]

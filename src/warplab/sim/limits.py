@@ -19,7 +19,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Cost:
+class WorkCost:
     """Work in proportion to what NumPy and the observers spend: a fixed part, and a part for the threads."""
 
     fixed: int
@@ -29,10 +29,10 @@ class Cost:
         return self.fixed + (self.per_4096_threads * threads >> 12)
 
 
-SIMPLE = Cost(1, 1)
-ROUNDED = Cost(6, 10)
-MEMORY = Cost(40, 40)
-STACK = Cost(3, 4)
-CONTROL = Cost(6, 3)
-MEETING = Cost(60, 100)
-DETOUR = Cost(100, 400)
+SIMPLE = WorkCost(1, 1)
+ROUNDED = WorkCost(6, 10)
+MEMORY = WorkCost(40, 40)
+STACK = WorkCost(3, 4)
+CONTROL = WorkCost(6, 3)
+COLLECTIVE = WorkCost(60, 100)
+DETOUR = WorkCost(100, 400)

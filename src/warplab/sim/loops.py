@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from warplab.sim.call_frames import Frame
 from warplab.sim.events import Array, Site, Threads
-from warplab.sim.frames import Frame
-from warplab.sim.translate import Stretch
+from warplab.sim.translate import TranslatedBlock
 
 _FIRST_LOOK = 64
 
@@ -22,13 +22,13 @@ class _Progress:
 class LoopWatch:
     def __init__(self) -> None:
         self._entries: dict[tuple[Frame, int], int] = {}
-        self._progress: dict[tuple[Frame, Stretch], _Progress] = {}
+        self._progress: dict[tuple[Frame, TranslatedBlock], _Progress] = {}
 
-    def enter(self, frame: Frame, header: Stretch) -> None:
+    def enter(self, frame: Frame, header: TranslatedBlock) -> None:
         key = frame, header.order
         self._entries[key] = self._entries.get(key, 0) + 1
 
-    def is_stuck(self, frame: Frame, latch: Stretch, threads: Threads) -> Threads | None:
+    def is_stuck(self, frame: Frame, latch: TranslatedBlock, threads: Threads) -> Threads | None:
         """The threads whose last turn changed nothing that steers the loop, if there are any."""
         progress = self._progress.get((frame, latch))
         entries = self._entries[frame, latch.successors[0].order]

@@ -36,6 +36,7 @@ class Machine:
         self.kernel = kernel
         self.launch = launch
         self.variables = variables
+        self.address_space = variables.address_space
         self.limits = limits
         self.listeners: dict[str, list[Callable[[Any], None]]] = {
             event: [getattr(o, event) for o in observers if getattr(type(o), event) is not getattr(Observer, event)]
@@ -93,7 +94,9 @@ class Machine:
         """A kernel takes a parameter's address to index an array within a struct."""
         if index not in self._parameter_copies:
             data = np.frombuffer(self.launch.params[index], np.uint8)
-            self._parameter_copies[index] = Allocation(data, self.kernel.params[index].name, "constant")
+            self._parameter_copies[index] = self.address_space.allocate(
+                data, self.kernel.params[index].name, "constant"
+            )
         return self._parameter_copies[index].base
 
     def note_poll(self, site: Site, address: int, value: Array) -> None:

@@ -15,15 +15,15 @@ SHARED_WINDOW = (SHARED_SLOT << SLOT_BITS) + (1 << (SLOT_BITS - 1))  # add to ma
 LOCAL_WINDOW = LOCAL_SLOT << SLOT_BITS
 _LOG2 = {1: 0, 2: 1, 4: 2, 8: 3}
 
-Place = tuple[int, Array]  # how many cells to skip, and each thread's index among the rest
+CellIndices = tuple[int, Array]  # how many cells to skip, and each thread's index among the rest
 
 
-class Store(Protocol):
+class Storage(Protocol):
     """Memory seen as a flat array of unsigned cells of one size."""
 
     def cells(self, region: Region, size: int, writing: bool) -> Array: ...
     def marks(self, size: int) -> Array | None: ...
-    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> Place: ...
+    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> CellIndices: ...
 
 
 class GlobalMemory:
@@ -45,7 +45,7 @@ class GlobalMemory:
     def marks(self, size: int) -> None:
         return None
 
-    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> Place:
+    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> CellIndices:
         key = "global", size
         if key not in pointers.indices:
             pointers.indices[key] = pointers.distances >> _LOG2[size]
@@ -108,7 +108,7 @@ class SharedMemory(_OnChipMemory):
         number = min(max(address >> self.range_bits, 1), len(self.regions))
         return self.regions[number - 1], self._start_of(number)
 
-    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> Place:
+    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> CellIndices:
         key, starts, threads = ("shared", size), self._block_starts, pointers.threads
         if key not in pointers.indices:
             starts = starts if threads.size == starts.size else starts.take(threads)
@@ -167,7 +167,7 @@ class LocalMemory(_OnChipMemory):
         region = self._regions[number]
         return region, (number << self.range_bits) + self.address_of(region.base)
 
-    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> Place:
+    def place(self, region: Region, pointers: Pointers, first: int, size: int) -> CellIndices:
         columns = pointers.threads if size == 8 else pointers.threads << (3 - _LOG2[size])
         if not pointers.span:
             return self.column(region.base + first, size).start, columns

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from warplab.ptx.opcodes import MEMORY_ACCESSES
 from warplab.ptx.program import Address, Group, Immediate, Instruction, Register, registers_in
 from warplab.sim.events import Array
 from warplab.sim.poison import marks_read, report_register, smeared, wholly_undefined
@@ -133,5 +134,5 @@ _RULES: dict[str, Callable[[Registers, Instruction], None]] = {
     "shl": _shift,
     "shr": _shift,
     "cvt": _convert,
-    **dict.fromkeys(("ld", "ldu", "st", "atom", "red", "cp"), _access),
+    **dict.fromkeys(MEMORY_ACCESSES, _access),
 }

@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Literal
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -19,7 +19,7 @@ _SLOTS = 1 << 24
 
 @dataclass(eq=False)
 class Region:
-    """A stretch of memory with bounds.
+    """A range of memory with bounds.
 
     `name` is the PTX symbol of a variable, the reader's name for a local array, and empty for an argument's memory.
     `base` is the address of its first byte; for a shared region, its place in the block's shared memory.
@@ -36,16 +36,26 @@ class Region:
 class Allocation(Region):
     """Global or constant memory. It wraps the given bytes without copying, and keeps its address for life."""
 
-    _live: ClassVar["WeakValueDictionary[int, Allocation]"] = WeakValueDictionary()
-    _slots = itertools.count()
-
-    def __init__(self, data: NDArray[np.uint8], name: str = "", space: Space = "global") -> None:
-        slot = next(s for n in self._slots if (s := _FIRST_SLOT + n % _SLOTS) not in self._live)
-        super().__init__(name, space, data.size, (slot << SLOT_BITS) + (1 << (SLOT_BITS - 1)))
+    def __init__(self, data: NDArray[np.uint8], name: str, space: Space, base: int, owner: "AddressSpace") -> None:
+        super().__init__(name, space, data.size, base)
         self.data = data
-        self._live[slot] = self
+        self.address_space = owner
 
-    @classmethod
-    def near(cls, address: int) -> "Allocation | None":
+
+class AddressSpace:
+    """One device's addresses. An allocation has its slot for as long as something refers to it."""
+
+    def __init__(self) -> None:
+        self._live: WeakValueDictionary[int, Allocation] = WeakValueDictionary()
+        self._slots = itertools.count()
+
+    def allocate(self, data: NDArray[np.uint8], name: str = "", space: Space = "global") -> Allocation:
+        slot = next(s for n in self._slots if (s := _FIRST_SLOT + n % _SLOTS) not in self._live)
+        allocation = self._live[slot] = Allocation(
+            data, name, space, (slot << SLOT_BITS) + (1 << (SLOT_BITS - 1)), self
+        )
+        return allocation
+
+    def near(self, address: int) -> Allocation | None:
         """The allocation that this address belongs to, or has strayed from."""
-        return cls._live.get(address >> SLOT_BITS)
+        return self._live.get(address >> SLOT_BITS)

@@ -9,7 +9,7 @@ import numpy as np
 from warplab.sim.events import Array, Threads
 
 if TYPE_CHECKING:
-    from warplab.sim.frames import Frame
+    from warplab.sim.call_frames import Frame
     from warplab.sim.machine import Machine
 
 POISON = 0x7FF8DEAD7FF8DEAD  # NaN as a float or a double, and no likely integer

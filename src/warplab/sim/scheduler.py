@@ -5,30 +5,30 @@ from typing import Literal, NoReturn
 
 import numpy as np
 
-from warplab.ptx.control_flow import MEETINGS
+from warplab.ptx.opcodes import COLLECTIVES
 from warplab.ptx.program import Group, Instruction, Register, StackSlot, Symbol
 from warplab.sim import builtins
+from warplab.sim.call_frames import Frame
 from warplab.sim.errors import Halted, past_limit, unsupported
 from warplab.sim.events import Abort, Array, Branch, Fault, Halt, Site, Step, Threads
-from warplab.sim.frames import Frame
 from warplab.sim.loops import LoopWatch
 from warplab.sim.machine import Machine
-from warplab.sim.meetings import Arrival, Meetings, merged
 from warplab.sim.poison import UNASSIGNED_MARKS, report_register
 from warplab.sim.registers import Registers
 from warplab.sim.support import describe_missing_function
-from warplab.sim.translate import Stretch, code_of
+from warplab.sim.synchronisation import Arrival, Synchroniser, merged
+from warplab.sim.translate import TranslatedBlock, code_of
 
-Place = tuple[Frame, Stretch]
+ProgramPoint = tuple[Frame, TranslatedBlock]
 
 
 class Scheduler:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self.meetings = Meetings(machine)
+        self.synchroniser = Synchroniser(machine)
         self.loops = LoopWatch()
-        self._queue: list[tuple[tuple[int, ...], int, Place]] = []
-        self._groups: dict[Place, list[Threads]] = {}
+        self._queue: list[tuple[tuple[int, ...], int, ProgramPoint]] = []
+        self._groups: dict[ProgramPoint, list[Threads]] = {}
         self._spinning: list[Arrival] = []
         self._pushes = 0
         self._batch_budget = machine.work + machine.limits.batch_work
@@ -38,55 +38,55 @@ class Scheduler:
         self._enter(kernel, self.machine.everyone)
         while self._queue or self._unblock():
             place = heapq.heappop(self._queue)[2]
-            self._run_stretch(*place, merged(self._groups.pop(place), self.machine.everyone))
+            self._run_block(*place, merged(self._groups.pop(place), self.machine.everyone))
 
-    def _send(self, frame: Frame, stretch: Stretch, threads: Threads) -> None:
-        place = frame, stretch
+    def _send(self, frame: Frame, block: TranslatedBlock, threads: Threads) -> None:
+        place = frame, block
         if place in self._groups:
             self._groups[place].append(threads)
         else:
             self._groups[place] = [threads]
             self._pushes += 1
-            heapq.heappush(self._queue, ((*frame.path, stretch.order), self._pushes, place))
+            heapq.heappush(self._queue, ((*frame.path, block.order), self._pushes, place))
 
     def _go_on(self, arrivals: list[Arrival]) -> None:
         for arrival in arrivals:
-            self._send(arrival.frame, arrival.stretch.successors[0], arrival.threads)
+            self._send(arrival.frame, arrival.block.successors[0], arrival.threads)
 
     def _unblock(self) -> bool:
-        if not self.meetings.running:
+        if not self.synchroniser.running:
             return False
-        released = self.meetings.release() + self._spinning
+        released = self.synchroniser.release() + self._spinning
         self._spinning = []
-        self._go_on(released or self.meetings.break_deadlock())
+        self._go_on(released or self.synchroniser.break_deadlock())
         return bool(self._queue)
 
-    def _run_stretch(self, frame: Frame, stretch: Stretch, threads: Threads) -> None:
-        machine, registers, ending = self.machine, frame.registers, stretch.ending
+    def _run_block(self, frame: Frame, block: TranslatedBlock, threads: Threads) -> None:
+        machine, registers, ending = self.machine, frame.registers, block.ending
         registers.select(threads)
-        machine.work += stretch.cost.of(threads.size)
+        machine.work += block.cost.of(threads.size)
         if machine.work > self._budget and ending:
             site, looping = self.loops.longest() or (frame.site(ending), threads)
             self._halt("endless" if machine.work > self._batch_budget else "work", site, looping)
-        if stretch.block.heads_loop:
-            self.loops.enter(frame, stretch)
-        if machine.listeners["on_step"] and stretch.lines:
-            lines = tuple((line or frame.line, count) for line, count in stretch.lines) if frame.line else stretch.lines
+        if block.basic_block.heads_loop:
+            self.loops.enter(frame, block)
+        if machine.listeners["on_step"] and block.lines:
+            lines = tuple((line or frame.line, count) for line, count in block.lines) if frame.line else block.lines
             machine.emit("on_step", Step(lines, threads))
-        stretch.run(registers)
+        block.run(registers)
 
-        if stretch.block.loop:
-            self._turn_loop(frame, stretch, threads)
+        if block.basic_block.loop:
+            self._turn_loop(frame, block, threads)
         elif ending is None or (ending.opcode == "bra" and not ending.guard):
-            self._send(frame, stretch.successors[0], threads)
+            self._send(frame, block.successors[0], threads)
         elif ending.guard:
-            self._branch(registers, stretch, ending, ending.guard)
-        elif ending.opcode in MEETINGS:
-            self._go_on(self.meetings.arrive(Arrival(frame, stretch, threads)))
+            self._branch(registers, block, ending, ending.guard)
+        elif ending.opcode in COLLECTIVES:
+            self._go_on(self.synchroniser.arrive(Arrival(frame, block, threads)))
         elif ending.opcode == "call":
-            self._call(registers, stretch, ending)
+            self._call(registers, block, ending)
         elif ending.opcode == "brx":
-            self._jump_by_table(registers, stretch, ending)
+            self._jump_by_table(registers, block, ending)
         elif ending.opcode == "ret" and frame.caller and frame.call:
             self._leave(frame, threads)
             self._send(frame.caller, frame.call.successors[0], threads)
@@ -95,7 +95,7 @@ class Scheduler:
                 self._trap(frame.site(ending), threads)
             self._end(frame, threads)
 
-    def _branch(self, registers: Registers, stretch: Stretch, branch: Instruction, guard: Register) -> None:
+    def _branch(self, registers: Registers, block: TranslatedBlock, branch: Instruction, guard: Register) -> None:
         frame, threads = registers.frame, registers.threads
         taken = ~registers[guard.number] if guard.negated else registers[guard.number]
         report_register(registers, branch, guard.number, "branch")
@@ -103,24 +103,24 @@ class Scheduler:
             self.machine.emit("on_branch", Branch(frame.site(branch), threads, registers.each(taken)))
         count = np.count_nonzero(taken)
         if count in (0, taken.size):
-            self._send(frame, stretch.successors[0 if count else 1], threads)
+            self._send(frame, block.successors[0 if count else 1], threads)
         else:
-            self._send(frame, stretch.successors[0], threads.compress(taken))
-            self._send(frame, stretch.successors[1], threads.compress(~taken))
+            self._send(frame, block.successors[0], threads.compress(taken))
+            self._send(frame, block.successors[1], threads.compress(~taken))
 
-    def _jump_by_table(self, registers: Registers, stretch: Stretch, jump: Instruction) -> None:
+    def _jump_by_table(self, registers: Registers, block: TranslatedBlock, jump: Instruction) -> None:
         frame, threads = registers.frame, registers.threads
-        entries = np.minimum(self._choices(registers, jump), len(stretch.successors) - 1)
+        entries = np.minimum(self._choices(registers, jump), len(block.successors) - 1)
         self.machine.emit("on_branch", Branch(frame.site(jump), threads, entries))
         for entry in np.unique(entries).tolist():
-            self._send(frame, stretch.successors[entry], threads[entries == entry])
+            self._send(frame, block.successors[entry], threads[entries == entry])
 
     def _choices(self, registers: Registers, jump: Instruction) -> Array:
         report_register(registers, jump, jump.reads[0], "branch")
         choices = registers.each(registers[jump.reads[0]])
         return choices.view(f"u{choices.itemsize}")
 
-    def _turn_loop(self, frame: Frame, latch: Stretch, threads: Threads) -> None:
+    def _turn_loop(self, frame: Frame, latch: TranslatedBlock, threads: Threads) -> None:
         stuck = self.loops.is_stuck(frame, latch, threads)
         if stuck is not None:
             self._halt("endless", frame.site(latch.loop_test), stuck)
@@ -131,35 +131,35 @@ class Scheduler:
         else:
             self._send(frame, latch.successors[0], threads)
 
-    def _call(self, registers: Registers, stretch: Stretch, call: Instruction) -> None:
+    def _call(self, registers: Registers, block: TranslatedBlock, call: Instruction) -> None:
         frame, threads, target = registers.frame, registers.threads, call.operands[1]
         if isinstance(target, Symbol):
-            self._call_named(frame, stretch, call, target.name, threads)
+            self._call_named(frame, block, call, target.name, threads)
             return
         addresses = self._choices(registers, call)
         for address in np.unique(addresses).tolist():
             name, callers = self.machine.variables.function_at(address), threads[addresses == address]
             if name:
-                self._call_named(frame, stretch, call, name, callers)
+                self._call_named(frame, block, call, name, callers)
             else:
                 wild = addresses[addresses == address].view(np.int64)
                 fault = Fault(frame.site(call), "load", "out-of-bounds", "global", None, callers, wild, 1)
                 self.machine.emit("on_fault", fault)
                 self._end(frame, callers)
 
-    def _call_named(self, frame: Frame, stretch: Stretch, call: Instruction, name: str, threads: Threads) -> None:
+    def _call_named(self, frame: Frame, block: TranslatedBlock, call: Instruction, name: str, threads: Threads) -> None:
         machine = self.machine
-        callee = frame.callees.get((stretch.order, name))
+        callee = frame.callees.get((block.order, name))
         if callee is None and name in machine.program.functions:
             if len(frame.path) >= machine.limits.call_depth:
                 self._halt("call-depth", frame.site(call), threads)
             code = code_of(machine.program, machine.program.functions[name])
-            callee = frame.callees[stretch.order, name] = Frame(machine, code, frame, stretch, _places(frame, call))
+            callee = frame.callees[block.order, name] = Frame(machine, code, frame, block, _places(frame, call))
         if callee:
             self._enter(callee, threads)
         elif name == builtins.PRINT:
             builtins.print_formatted(frame.registers, _places(frame, call))
-            self._send(frame, stretch.successors[0], threads)
+            self._send(frame, block.successors[0], threads)
         elif name == builtins.FAILED_ASSERT:
             text = builtins.assertion_text(frame.registers, _places(frame, call))
             machine.emit("on_abort", Abort(frame.site(call), threads, text))
@@ -173,7 +173,9 @@ class Scheduler:
         if stack_end > machine.limits.stack_bytes:
             limit = machine.limits.stack_bytes
             fact = f"A thread needs {stack_end:,} bytes of local memory, and the simulator allows {limit:,}."
-            raise past_limit(fact, "Use smaller local arrays, or keep them in global memory.", frame.line)
+            raise past_limit(
+                "stack-limit", fact, "Use smaller local arrays, or keep them in global memory.", frame.line
+            )
         machine.local.reserve(stack_end)
         for offset, size in code.locals if frame.caller else ():
             machine.local.forget(frame.stack + offset, size, threads)
@@ -198,7 +200,7 @@ class Scheduler:
         while frame:
             self._leave(frame, threads)
             frame = frame.caller
-        self.meetings.end(threads)
+        self.synchroniser.end(threads)
 
     def _trap(self, site: Site, threads: Threads) -> None:
         if self.machine.asked_for_grid_sync:

@@ -2,23 +2,13 @@
 
 from weakref import WeakSet
 
-from warplab.ptx.control_flow import BRANCHES, EXITS, MEETINGS
 from warplab.ptx.declarations import PtxError
+from warplab.ptx.opcodes import FEATURE_OF, TERMINATORS
 from warplab.ptx.program import Function, Instruction, Program, Symbol
 from warplab.sim import builtins, instructions
 from warplab.sim.errors import unsupported
 from warplab.sim.launch import POSITION_REGISTERS
 
-_FEATURES = {
-    "textures": ("tex", "tld4", "txq", "istypep"),
-    "surfaces": ("suld", "sust", "sured", "suq"),
-    "tensor cores": ("wmma", "mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"),
-    "asynchronous barriers": ("mbarrier",),
-    "thread block clusters": ("mapa", "getctarank"),
-    "stack allocation with alloca": ("alloca", "stacksave", "stackrestore"),
-}
-_FEATURE_OF = {opcode: feature for feature, opcodes in _FEATURES.items() for opcode in opcodes}
-_CONTROL = BRANCHES | EXITS | MEETINGS | {"call"}
 _SPECIAL_REGISTERS = POSITION_REGISTERS | {"%envreg1", "%envreg2"}
 _checked: WeakSet[Function] = WeakSet()
 
@@ -60,12 +50,12 @@ def _missing_feature(program: Program, instruction: Instruction) -> str | None:
     opcode, callee = instruction.opcode, _callee(instruction)
     if callee and callee not in program.functions and callee not in (builtins.PRINT, builtins.FAILED_ASSERT):
         return describe_missing_function(callee)
-    if opcode in _FEATURE_OF:
-        return _FEATURE_OF[opcode]
+    if opcode in FEATURE_OF:
+        return FEATURE_OF[opcode]
     for operand in instruction.operands:
         if isinstance(operand, Symbol) and operand.name.startswith("%") and operand.name not in _SPECIAL_REGISTERS:
             is_clock = operand.name.startswith(("%clock", "%globaltimer"))
             return "clocks, since it models no time" if is_clock else f"code that asks the card for {operand.name}"
-    if opcode not in _CONTROL and not instructions.is_known(opcode):
+    if opcode not in TERMINATORS and not instructions.is_known(opcode):
         return f"the PTX instruction {instruction.name}"
     return None

@@ -6,26 +6,28 @@ import itertools
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from warplab.ptx.control_flow import MEETINGS, Block, ordered_blocks
-from warplab.ptx.data_flow import live_on_entry, steering_registers
+from warplab.ptx.control_flow import BasicBlock, ordered_blocks
+from warplab.ptx.liveness import live_on_entry
+from warplab.ptx.loop_control import steering_registers
+from warplab.ptx.opcodes import COLLECTIVES
 from warplab.ptx.program import Function, Instruction, Program
 from warplab.sim import instructions, limits
-from warplab.sim.instructions.decoder import FunctionFacts, Operation
+from warplab.sim.instructions.decoder import Executor, FunctionFacts
 from warplab.sim.instructions.warp import Collective, collective
-from warplab.sim.limits import Cost
+from warplab.sim.limits import WorkCost
 from warplab.sim.poison_rules import carry_marks
 from warplab.sim.registers import Registers
 
-_translated: WeakKeyDictionary[Function, Code] = WeakKeyDictionary()
+_translated: WeakKeyDictionary[Function, TranslatedFunction] = WeakKeyDictionary()
 
 
-def code_of(program: Program, function: Function) -> Code:
+def code_of(program: Program, function: Function) -> TranslatedFunction:
     if function not in _translated:
-        _translated[function] = Code(program, function)
+        _translated[function] = TranslatedFunction(program, function)
     return _translated[function]
 
 
-class Code:
+class TranslatedFunction:
     """A function, ready to run. It holds no state of any launch."""
 
     def __init__(self, program: Program, function: Function) -> None:
@@ -36,22 +38,22 @@ class Code:
         self.locals = list(body.locals.values())
         blocks = ordered_blocks(body.instructions)
         live = live_on_entry(blocks)
-        self.stretches = [Stretch(self.facts, block, live) for block in blocks]
-        for stretch, block in zip(self.stretches, blocks, strict=True):
-            stretch.successors = [self.stretches[successor.order] for successor in block.successors]
-        self.entry = self.stretches[0].successors[0]
+        self.blocks = [TranslatedBlock(self.facts, block, live) for block in blocks]
+        for translated, block in zip(self.blocks, blocks, strict=True):
+            translated.successors = [self.blocks[successor.order] for successor in block.successors]
+        self.entry = self.blocks[0].successors[0]
         self.unassigned = live[blocks[0]]  # read, on some path, before anything is put in them
 
 
-class Stretch:
-    """A basic block."""
+class TranslatedBlock:
+    """A basic block, with what the scheduler needs to know of it."""
 
-    def __init__(self, facts: FunctionFacts, block: Block, live: dict[Block, frozenset[int]]) -> None:
+    def __init__(self, facts: FunctionFacts, block: BasicBlock, live: dict[BasicBlock, frozenset[int]]) -> None:
         self._facts = facts
-        self.block = block
+        self.basic_block = block
         self.order = block.order
         self.ending = block.ending
-        self.successors: list[Stretch] = []
+        self.successors: list[TranslatedBlock] = []
         self._live_after = frozenset[int]().union(*(live[successor] for successor in block.successors))
         # Threads may wait at the ending, and read its operands later.
         self.live = self._live_after.union(block.ending.reads if block.ending else ())
@@ -70,9 +72,9 @@ class Stretch:
         registers.live = self.live
 
     @cached_property
-    def _operations(self) -> list[tuple[Operation, Instruction, tuple[int, ...]]]:
+    def _operations(self) -> list[tuple[Executor, Instruction, tuple[int, ...]]]:
         live, operations = set(self.live), []
-        for instruction in reversed(self.block.instructions):
+        for instruction in reversed(self.basic_block.instructions):
             dead = tuple({*instruction.reads, *instruction.writes} - live)
             live.difference_update(instruction.writes)
             live.update(instruction.reads)
@@ -80,14 +82,14 @@ class Stretch:
         return operations[::-1]
 
     @cached_property
-    def cost(self) -> Cost:
-        costs = [instructions.cost(instruction) for instruction in self.block.instructions]
-        costs.append(limits.MEETING if self.ending and self.ending.opcode in MEETINGS else limits.CONTROL)
-        return Cost(sum(cost.fixed for cost in costs), sum(cost.per_4096_threads for cost in costs))
+    def cost(self) -> WorkCost:
+        costs = [instructions.cost(instruction) for instruction in self.basic_block.instructions]
+        costs.append(limits.COLLECTIVE if self.ending and self.ending.opcode in COLLECTIVES else limits.CONTROL)
+        return WorkCost(sum(cost.fixed for cost in costs), sum(cost.per_4096_threads for cost in costs))
 
     @cached_property
     def lines(self) -> tuple[tuple[int | None, int], ...]:
-        lines = (instruction.line for instruction in self.block if instruction.opcode != "skip")
+        lines = (instruction.line for instruction in self.basic_block if instruction.opcode != "skip")
         return tuple((line, len(list(run))) for line, run in itertools.groupby(lines))
 
     @cached_property
@@ -98,15 +100,15 @@ class Stretch:
     @cached_property
     def steering(self) -> list[int] | None:
         """For a latch: the registers whose repeating proves that the loop never ends, if there are such."""
-        loop = self.block.loop
+        loop = self.basic_block.loop
         steering = steering_registers(loop) if loop and loop.single_entry else None
         return None if steering is None else sorted(steering & self.live)
 
     @cached_property
     def loop_test(self) -> Instruction:
         """For a latch: the instruction that best names its loop, which is a branch out of it."""
-        assert self.block.loop
-        blocks = self.block.loop.blocks
-        inside = {*blocks, self.block}
+        assert self.basic_block.loop
+        blocks = self.basic_block.loop.blocks
+        inside = {*blocks, self.basic_block}
         exits = [block.ending for block in blocks if block.ending and not inside.issuperset(block.successors)]
         return exits[0] if exits else next(instruction for block in blocks for instruction in block)

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from warplab.findings import Finding, KernelError
 from warplab.ptx.declarations import parse_number, type_bits
 from warplab.ptx.program import Program, Variable
-from warplab.sim.regions import Allocation
+from warplab.sim.errors import past_limit
+from warplab.sim.regions import AddressSpace, Allocation, Space
 
 MOST_BYTES = 64 << 20
 _FUNCTION_SPACING = 16
@@ -18,7 +18,8 @@ _COMPILER_MADE = ("$", "__unnamed", "__const_", "constinit")
 class ModuleVariables:
     """One instance serves both builds of a source, so a value set by the host is seen by both."""
 
-    def __init__(self) -> None:
+    def __init__(self, address_space: AddressSpace) -> None:
+        self.address_space = address_space
         self._allocations: dict[tuple[str, int, str], Allocation] = {}
         self._functions: list[str] = []
 
@@ -29,7 +30,8 @@ class ModuleVariables:
         if key not in self._allocations:
             self._make_room(variable)
             data = np.zeros(variable.size, np.uint8)
-            self._allocations[key] = Allocation(data, symbol, "constant" if variable.space == "const" else "global")
+            space: Space = "constant" if variable.space == "const" else "global"
+            self._allocations[key] = self.address_space.allocate(data, symbol, space)
             initial = self._initial_bytes(program, variable)
             data[: len(initial)] = np.frombuffer(initial, np.uint8)
         return self._allocations[key]
@@ -37,11 +39,9 @@ class ModuleVariables:
     def _make_room(self, variable: Variable) -> None:
         total = variable.size + sum(allocation.size for allocation in self._allocations.values())
         if total > MOST_BYTES:
-            message = (
-                f"the source's __device__ variables take {total / 2**20:,.0f} MiB, and the limit is "
-                f"{MOST_BYTES >> 20} MiB. Make them smaller, or pass arrays as arguments."
-            )
-            raise KernelError([Finding("unsupported", "error", None, message)])
+            taken, limit = total / 2**20, MOST_BYTES >> 20
+            fact = f"the source's __device__ variables take {taken:,.0f} MiB, and the limit is {limit} MiB."
+            raise past_limit("variables-limit", fact, "Make them smaller, or pass arrays as arguments.")
 
     def function_address(self, name: str) -> int:
         if name not in self._functions:

@@ -15,14 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from warplab.readings.measurements import Measurement
+from warplab.compiler.source.lexer import tokens
+from warplab.measurements import Measurement
 
 _LOOKS_LIKE_CUDA = re.compile(r"__global__|__device__|__constant__|#\s*(define|include)\b|;[^\n]*\n")
-_CUDA_TOKEN = re.compile(
-    r"""(?P<comment>//[^\n]*|/\*.*?\*/) | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
-        | \w+ | \+\+ | -- | && | \|\| | \n | \S""",
-    re.DOTALL | re.VERBOSE,
-)
 # These say nothing about what runs, or exist only in some versions of Python.
 _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx"}
 
@@ -43,15 +39,14 @@ def fingerprint(function: Callable[..., Any]) -> dict[str, str]:
 
 def cuda_tokens(source: str) -> str:
     """The source without comments or layout. A line break counts only where it ends a preprocessor line."""
-    tokens = []
+    kept = []
     in_directive = False
-    for match in _CUDA_TOKEN.finditer(source.replace("\r\n", "\n").replace("\\\n", "")):
-        token = match.group()
-        if match["comment"] or (token == "\n" and not in_directive):
+    for token in tokens(source.replace("\r\n", "\n").replace("\\\n", "")):
+        if token == "\n" and not in_directive:
             continue
         in_directive = token == "#" or (in_directive and token != "\n")
-        tokens.append(token)
-    return " ".join(tokens)
+        kept.append(token)
+    return " ".join(kept)
 
 
 class _Walker:

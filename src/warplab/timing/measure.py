@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from warplab import device
-from warplab.readings.measurements import Amounts, Times, check_amounts
+from warplab.measurements import Amounts, Times, check_amounts
 
-Case = Callable[[], Any]
+Contender = Callable[[], Any]
 
 _BATCH_MS = 2.0  # long enough to dwarf the events' resolution of about half a microsecond
 _LARGEST_BATCH = 200
@@ -18,7 +18,7 @@ _FEWEST_SAMPLES = 5
 
 
 def compare(
-    cases: Mapping[Any, Case],
+    cases: Mapping[Any, Contender],
     *,
     bytes_moved: Amounts = None,
     flops: Amounts = None,
@@ -57,7 +57,7 @@ def compare(
     return Times(taken, bytes_moved, flops)
 
 
-def _warm_up(cases: Mapping[Any, Case]) -> None:
+def _warm_up(cases: Mapping[Any, Contender]) -> None:
     """The first call compiles and allocates. Further ones wake an idle card's clocks."""
     for case in cases.values():
         case()
@@ -68,7 +68,7 @@ def _warm_up(cases: Mapping[Any, Case]) -> None:
         device.cp.cuda.Device().synchronize()
 
 
-def _by_events(case: Case, calls: int) -> float:
+def _by_events(case: Contender, calls: int) -> float:
     cuda = device.cp.cuda
     start, end = cuda.Event(), cuda.Event()
     if calls > 1:
@@ -81,7 +81,7 @@ def _by_events(case: Case, calls: int) -> float:
     return float(cuda.get_elapsed_time(start, end)) / calls
 
 
-def _by_wall(case: Case, calls: int) -> float:
+def _by_wall(case: Contender, calls: int) -> float:
     card = device.cp.cuda.Device()
     card.synchronize()
     start = time.perf_counter()

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-from warplab import cpu
-from warplab.cpu import schedule
+from warplab import standin
 from warplab.figures.plots.orders import StreamOrder
+from warplab.runtime.from_cupy import unit_of
+from warplab.standin.current import current_device
 from warplab.timing.fingerprint import global_names
 
 
@@ -20,7 +21,7 @@ def order(function: Callable[..., Any], *args: Any, **keywords: Any) -> StreamOr
     if not callable(function):
         raise TypeError("timing.order takes the function itself, not its result: leave out the parentheses.")
     call = _Simulated().version_of(functools.partial(function, *args, **keywords), "an argument")
-    with schedule.logging() as queued, cpu.cuda.Stream.null:
+    with current_device().streams.logging() as queued, standin.cuda.Stream.null:
         call()
         return StreamOrder(queued.log())
 
@@ -34,7 +35,7 @@ class _Simulated:
 
     def version_of(self, value: Any, name: str) -> Any:
         if isinstance(value, ModuleType):
-            return {"cupy": cpu, "cupy.cuda": cpu.cuda}.get(value.__name__, value)
+            return {"cupy": standin, "cupy.cuda": standin.cuda}.get(value.__name__, value)
         if isinstance(value, functools.partial):
             return functools.partial(
                 self.version_of(value.func, name),
@@ -48,13 +49,10 @@ class _Simulated:
             return self._function(value) if value.__module__ == self._module else value
         if type(value).__module__.partition(".")[0] != "cupy":
             return value
-        if type(value).__name__ == "RawKernel":
-            names = value.__getstate__()["name_expressions"]
-            return cpu.RawModule(code=value.code, options=value.options, name_expressions=names).get_function(
-                value.name
-            )
-        if type(value).__name__ == "RawModule":
-            return cpu.RawModule(code=value.code, options=value.options, name_expressions=value.name_expressions)
+        if (kind := type(value).__name__) in ("RawKernel", "RawModule"):
+            unit = unit_of(value)
+            module = standin.RawModule(code=unit.source, options=unit.options, name_expressions=unit.name_expressions)
+            return module.get_function(value.name) if kind == "RawKernel" else module
         raise TypeError(
             f"timing.order runs on the simulator, but {name} holds a {type(value).__name__} of the real GPU. "
             "Make arrays, streams and events inside the function."

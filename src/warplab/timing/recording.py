@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from warplab.readings.measurements import Origin, Timeline, Times
+from warplab.measurements import Origin, Timeline, Times
 
 FORMAT_VERSION = 1
 PACKAGED = Path(__file__).parent / "recordings"

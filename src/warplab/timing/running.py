@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from warplab import device
-from warplab.readings.measurements import MISSING, Measurement, Origin
+from warplab.measurements import MISSING, Measurement, Origin
 from warplab.timing import recording
 from warplab.timing.fingerprint import fingerprint
 from warplab.timing.recording import Recording, RecordingError

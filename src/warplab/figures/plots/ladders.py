@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from warplab.analysis.detector import listing
+from warplab.english import listing
 from warplab.figures.plots import style
 from warplab.figures.plots.plot import Plot, legend, provenance, with_recording
 from warplab.figures.plots.scale import Scale, as_keys, tick
-from warplab.readings.measurements import Times, label
+from warplab.measurements import Times, label
 
 
 def ladder(

@@ -6,7 +6,7 @@ from typing import Any
 from warplab.figures.plots import style
 from warplab.figures.plots.plot import Plot
 from warplab.figures.plots.timelines import look_of
-from warplab.readings.stream_order import HOST, Operation, QueueLog
+from warplab.runtime.queue_log import HOST, Operation, QueueLog
 
 _MOST_DRAWN = 48
 _MOST_REPORTED = 3

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from warplab.figures.plots import style
-from warplab.readings.measurements import Measurement, Missing
+from warplab.measurements import Measurement, Missing
 
 Painter = Callable[[Any, bool], None]  # takes a matplotlib Figure, and whether it is narrow
 

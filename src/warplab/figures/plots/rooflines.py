@@ -6,7 +6,7 @@ from typing import Any
 from warplab.figures.plots import style
 from warplab.figures.plots.plot import Plot, legend, provenance, with_recording
 from warplab.figures.plots.scale import tick
-from warplab.readings.measurements import Times, label, significant
+from warplab.measurements import Times, label, significant
 
 
 def roofline(

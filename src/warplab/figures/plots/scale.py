@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from warplab.readings.measurements import Times, label, significant
+from warplab.measurements import Times, label, significant
 
 _AXES = {
     "GB/s": "GB/s (higher is better)",

@@ -8,7 +8,7 @@ from typing import Any
 from warplab.figures.plots import style
 from warplab.figures.plots.plot import Plot, legend, provenance, with_recording
 from warplab.figures.plots.scale import Scale, as_keys, tick
-from warplab.readings.measurements import Times, label
+from warplab.measurements import Times, label
 
 
 def sweep(

@@ -6,7 +6,7 @@ from typing import Any
 from warplab.figures.plots import style
 from warplab.figures.plots.plot import Plot, legend, provenance, with_recording
 from warplab.figures.plots.scale import tick
-from warplab.readings.measurements import Timeline, significant
+from warplab.measurements import Timeline, significant
 
 _LOOKS = [(style.BLUE, "////"), (style.ORANGE, ""), (style.GREEN, "...."), (style.PINK, "xxxx"), (style.GREY, "\\\\\\")]
 _USUAL_KINDS = ["copy in", "kernel", "copy out"]

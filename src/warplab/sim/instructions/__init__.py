@@ -1,11 +1,11 @@
 """PTX's instructions, a family a file. Each builder turns one instruction into a closure over the registers."""
 
 from warplab.ptx.declarations import PtxError
-from warplab.ptx.program import Address, Instruction, Parameter, StackSlot
+from warplab.ptx.program import Address, Instruction, ParameterSlot, StackSlot
 from warplab.sim import limits
 from warplab.sim.errors import unsupported
 from warplab.sim.instructions import atomic, bits, compare, convert, floating, integer, memory, move, packed, warp
-from warplab.sim.instructions.decoder import Builder, Decoder, FunctionFacts, Operation
+from warplab.sim.instructions.decoder import Builder, Decoder, Executor, FunctionFacts
 from warplab.sim.registers import Registers
 
 _FOR_FLOATS: dict[str, Builder] = floating.BUILDERS
@@ -26,7 +26,7 @@ def is_known(opcode: str) -> bool:
     return opcode in _FOR_FLOATS or opcode in _FOR_OTHERS
 
 
-def build(instruction: Instruction, facts: FunctionFacts) -> Operation:
+def build(instruction: Instruction, facts: FunctionFacts) -> Executor:
     decoder = Decoder(instruction, facts)
     try:
         family = _FOR_FLOATS if instruction.opcode in _FOR_FLOATS and decoder.is_float else _FOR_OTHERS
@@ -41,9 +41,9 @@ def build(instruction: Instruction, facts: FunctionFacts) -> Operation:
         return refuse
 
 
-def cost(instruction: Instruction) -> limits.Cost:
+def cost(instruction: Instruction) -> limits.WorkCost:
     for operand in instruction.operands:
         if isinstance(operand, Address) and instruction.opcode != "mov":
-            return limits.STACK if isinstance(operand.base, Parameter | StackSlot) else limits.MEMORY
+            return limits.STACK if isinstance(operand.base, ParameterSlot | StackSlot) else limits.MEMORY
     is_rounded = instruction.opcode in _FOR_FLOATS and any(name[0] == "f" for name in instruction.modifiers[-1:])
     return limits.ROUNDED if is_rounded or instruction.opcode in ("cvt", "div", "rem") else limits.SIMPLE

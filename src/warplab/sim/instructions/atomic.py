@@ -8,10 +8,10 @@ from warplab.ptx.program import Register
 from warplab.sim import poison
 from warplab.sim.addressing import Part
 from warplab.sim.events import Array
-from warplab.sim.instructions.accessing import Accessor, assembled
 from warplab.sim.instructions.compare import choose
-from warplab.sim.instructions.decoder import Builder, Decoder, Operation
+from warplab.sim.instructions.decoder import Builder, Decoder, Executor
 from warplab.sim.instructions.float_formats import decoded, encoded, halves_of, paired
+from warplab.sim.instructions.memory_operand import Accessor, assembled
 from warplab.sim.instructions.rounding import exact_sum, flushed
 from warplab.sim.registers import CLEAN, UNSIGNED, Registers
 
@@ -32,7 +32,7 @@ _UPDATES: dict[str, Update] = {
 _STEPS_PER_DETOUR = 16
 
 
-def _atomic(decoder: Decoder) -> Operation:
+def _atomic(decoder: Decoder) -> Executor:
     has_result = decoder.opcode == "atom"
     result = decoder.operands[0] if has_result else None
     operands = decoder.operands[1 + has_result :]

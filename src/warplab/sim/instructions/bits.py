@@ -3,7 +3,7 @@
 import numpy as np
 
 from warplab.sim.events import Array
-from warplab.sim.instructions.decoder import Builder, Decoder, Operation
+from warplab.sim.instructions.decoder import Builder, Decoder, Executor
 from warplab.sim.registers import UNSIGNED
 
 _REVERSED_BYTES = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(256)], np.uint8)
@@ -26,7 +26,7 @@ def _count(amount: Array, value: Array) -> Array:
     return np.minimum(amount, 8 * value.itemsize).astype(value.dtype)
 
 
-def _shift(decoder: Decoder) -> Operation:
+def _shift(decoder: Decoder) -> Executor:
     shift = np.left_shift if decoder.opcode == "shl" else np.right_shift
     return decoder.compute(lambda value, amount: shift(value, _count(amount, value)), decoder.type, "u32")
 
@@ -35,7 +35,7 @@ def _joined(low: Array, high: Array) -> Array:
     return high.astype(np.uint64) << 32 | low
 
 
-def _funnel_shift(decoder: Decoder) -> Operation:
+def _funnel_shift(decoder: Decoder) -> Executor:
     def shift(low: Array, high: Array, amount: Array) -> Array:
         amount = np.minimum(amount, 32) if decoder.has("clamp") else amount & 31
         return (_joined(low, high) >> (32 - amount if decoder.has("l") else amount)).astype(np.uint32)
@@ -49,7 +49,7 @@ def _bit_length(value: Array) -> Array:
     return np.asarray(np.bitwise_count(value), np.uint32)
 
 
-def _find_highest(decoder: Decoder) -> Operation:
+def _find_highest(decoder: Decoder) -> Executor:
     def find(value: Array) -> Array:
         length = _bit_length(_unsigned(np.where(value < 0, ~value, value)))
         return np.where(length == 0, _NONE_FOUND, decoder.bits - length if decoder.has("shiftamt") else length - 1)
@@ -80,7 +80,7 @@ def _insert(field: Array, value: Array, position: Array, length: Array) -> Array
     return value & ~ones | field << shift & ones
 
 
-def _bit_mask(decoder: Decoder) -> Operation:
+def _bit_mask(decoder: Decoder) -> Executor:
     def mask(position: Array, length: Array) -> Array:
         if decoder.has("wrap"):
             position, length = position & 31, length & 31
@@ -89,7 +89,7 @@ def _bit_mask(decoder: Decoder) -> Operation:
     return decoder.compute(mask)
 
 
-def _extend(decoder: Decoder) -> Operation:
+def _extend(decoder: Decoder) -> Executor:
     def extend(value: Array, length: Array) -> Array:
         return _extract(value, np.zeros(1, np.uint32), length & 31 if decoder.has("wrap") else np.minimum(length, 32))
 
@@ -105,7 +105,7 @@ def _find_nth(mask: Array, base: Array, offset: Array) -> Array:
     return np.where(is_nth.any(axis=1), found.astype(np.uint32), _NONE_FOUND)
 
 
-def _permute_bytes(decoder: Decoder) -> Operation:
+def _permute_bytes(decoder: Decoder) -> Executor:
     mode = decoder.choice(*_PERMUTE_MODES)
 
     def permute(low: Array, high: Array, selectors: Array) -> Array:

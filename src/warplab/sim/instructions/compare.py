@@ -6,7 +6,7 @@ import numpy as np
 
 from warplab.ptx.program import Register
 from warplab.sim.events import Array
-from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, Operation, Reader
+from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, Executor, Reader
 from warplab.sim.instructions.float_formats import decoded, encoded, float_source, halves_of, is_subnormal, paired
 from warplab.sim.instructions.rounding import NO_ERROR
 from warplab.sim.registers import Registers
@@ -61,7 +61,7 @@ def _comparison(decoder: Decoder) -> Callable[[Registers], list[Array]]:
     return compare
 
 
-def _set_predicate(decoder: Decoder) -> Operation:
+def _set_predicate(decoder: Decoder) -> Executor:
     compare, results = _comparison(decoder), decoder.members(0)
 
     def run(registers: Registers) -> None:
@@ -72,7 +72,7 @@ def _set_predicate(decoder: Decoder) -> Operation:
     return run
 
 
-def _set_number(decoder: Decoder) -> Operation:
+def _set_number(decoder: Decoder) -> Executor:
     """True is 1.0 in a float, and all ones in an integer."""
     compare, result, target = _comparison(decoder), decoder.register(0).number, decoder.types[0]
     is_pair = decoder.type.endswith("x2")
@@ -92,16 +92,16 @@ def choose(a: Array, b: Array, truth: Array) -> Array:
     return np.where(truth, a, b)
 
 
-def _select_by_predicate(decoder: Decoder) -> Operation:
+def _select_by_predicate(decoder: Decoder) -> Executor:
     return decoder.compute(choose, decoder.type, decoder.type, "pred")
 
 
-def _select_by_sign(decoder: Decoder) -> Operation:
+def _select_by_sign(decoder: Decoder) -> Executor:
     sources = [decoder.source(1, decoder.types[0]), decoder.source(2, decoder.types[0]), float_source(decoder, 3)]
     return decoder.assign(lambda a, b, sign: choose(a, b, sign >= 0), sources)
 
 
-def _test_class(decoder: Decoder) -> Operation:
+def _test_class(decoder: Decoder) -> Executor:
     tests: dict[str, Callable[[Array], Array]] = {
         "finite": np.isfinite,
         "infinite": np.isinf,

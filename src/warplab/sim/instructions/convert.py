@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from warplab.sim.events import Array
-from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, DType, Operation, widened
+from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, DType, Executor, widened
 from warplab.sim.instructions.float_formats import clamped, decoded, encoded, float_source, paired
 from warplab.sim.instructions.rounding import NO_ERROR, Exact, exact_sum
 
@@ -14,7 +14,7 @@ Conversion = Callable[[Array], Array]
 _TO_WHOLE: dict[str, Conversion] = {"rni": np.rint, "rzi": np.trunc, "rmi": np.floor, "rpi": np.ceil}
 
 
-def _convert(decoder: Decoder) -> Operation:
+def _convert(decoder: Decoder) -> Executor:
     target, source = decoder.types
     from_float, to_float = source.startswith(("f", "bf")), target.startswith(("f", "bf"))
     if to_float:

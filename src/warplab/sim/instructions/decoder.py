@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from warplab.ptx.data_flow import field_updates
+from warplab.ptx.bit_fields import field_updates
 from warplab.ptx.declarations import PtxError
+from warplab.ptx.opcodes import Trait, having
 from warplab.ptx.program import (
     Address,
     Function,
@@ -15,7 +16,7 @@ from warplab.ptx.program import (
     Immediate,
     Instruction,
     Operand,
-    Parameter,
+    ParameterSlot,
     Program,
     Register,
     StackSlot,
@@ -25,9 +26,9 @@ from warplab.sim.events import Array
 from warplab.sim.launch import POSITION_REGISTERS
 from warplab.sim.registers import UNSIGNED, Registers
 
-Operation = Callable[[Registers], None]
+Executor = Callable[[Registers], None]
 Reader = Callable[[Registers], Array]
-Builder = Callable[["Decoder"], Operation]
+Builder = Callable[["Decoder"], Executor]
 DType = np.dtype[Any]
 
 DTYPES: dict[str, DType] = {
@@ -38,7 +39,7 @@ DTYPES: dict[str, DType] = {
     "f16x2": np.dtype("u4"),
     "bf16x2": np.dtype("u4"),
 }
-_FLUSHING_OPCODES = frozenset({"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt", "ex2", "min", "max"})
+_FLUSHING_OPCODES = having(Trait.FLUSHES)
 
 
 @dataclass(frozen=True)
@@ -127,12 +128,12 @@ class Decoder:
     def source(self, position: int, type_name: str = "") -> Reader:
         return self.reader(self.operands[position], DTYPES[type_name or self.type])
 
-    def compute(self, function: Callable[..., Array], *types: str) -> Operation:
+    def compute(self, function: Callable[..., Array], *types: str) -> Executor:
         """The usual instruction: a function of the sources, read as `types` or else as the instruction's own type."""
         positions = range(1, len(self.operands))
         return self.assign(function, [self.source(i, types[i - 1] if types else "") for i in positions])
 
-    def assign(self, function: Callable[..., Array], sources: list[Reader]) -> Operation:
+    def assign(self, function: Callable[..., Array], sources: list[Reader]) -> Executor:
         result = self.register(0).number
         if len(sources) == 2:
             first, second = sources
@@ -163,9 +164,9 @@ class Decoder:
             return lambda registers: registers.machine.address_of(operand.name)
         if isinstance(operand, StackSlot):
             return lambda registers: registers.machine.local.address_of(registers.frame.stack + operand.offset)
-        if isinstance(operand, Parameter) and self.facts.is_kernel:
+        if isinstance(operand, ParameterSlot) and self.facts.is_kernel:
             return lambda registers: registers.machine.parameter_address(operand.index)
-        if isinstance(operand, Parameter):
+        if isinstance(operand, ParameterSlot):
             return lambda registers: registers.machine.local.address_of(registers.frame.parameters[operand.index])
         if isinstance(operand, Address):
             base_in = self._address_of(operand.base)

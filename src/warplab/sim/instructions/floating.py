@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from warplab.sim.events import Array
-from warplab.sim.instructions.decoder import Builder, Decoder, Operation
+from warplab.sim.instructions.decoder import Builder, Decoder, Executor
 from warplab.sim.instructions.float_formats import clamped, decoded, encoded, float_source, halves_of, paired
 from warplab.sim.instructions.rounding import (
     NO_ERROR,
@@ -22,7 +22,7 @@ from warplab.sim.instructions.rounding import (
     fused_float64,
 )
 
-Function = Callable[..., Array]
+FloatFunction = Callable[..., Array]
 
 
 def _least(a: Array, b: Array) -> Array:
@@ -35,7 +35,7 @@ def _greatest(a: Array, b: Array) -> Array:
 
 
 # NumPy rounds these to nearest, in float32 and float64 alike.
-_NATIVE: dict[str, Function] = {
+_NATIVE: dict[str, FloatFunction] = {
     "add": np.add,
     "sub": np.subtract,
     "mul": np.multiply,
@@ -48,7 +48,7 @@ _NATIVE: dict[str, Function] = {
     "max": _greatest,
     "copysign": lambda sign, magnitude: np.copysign(magnitude, sign),
 }
-_APPROXIMATE: dict[str, Function] = {
+_APPROXIMATE: dict[str, FloatFunction] = {
     "rsqrt": lambda a: 1 / np.sqrt(a),
     "sin": np.sin,
     "cos": np.cos,
@@ -65,7 +65,7 @@ _AS_FRACTIONS: dict[str, Callable[..., Fraction]] = {
 }
 
 
-def _build(decoder: Decoder) -> Operation:
+def _build(decoder: Decoder) -> Executor:
     function = _shortcut(decoder) or _through_doubles(decoder)
     return decoder.assign(function, [float_source(decoder, i) for i in range(1, len(decoder.operands))])
 
@@ -74,7 +74,7 @@ def _name(decoder: Decoder) -> str:
     return "fma" if decoder.opcode == "mad" else decoder.opcode
 
 
-def _shortcut(decoder: Decoder) -> Function | None:
+def _shortcut(decoder: Decoder) -> FloatFunction | None:
     """The forms that make up nearly all of a kernel, each in few NumPy calls."""
     name = _name(decoder)
     if decoder.type not in ("f32", "f64") or decoder.choice("rz", "rm", "rp", "sat", "NaN", "approx"):
@@ -92,7 +92,7 @@ def _shortcut(decoder: Decoder) -> Function | None:
     return lambda *values: tidy(native(*values))
 
 
-def _flushing(quick: Function, careful: Function) -> Function:
+def _flushing(quick: FloatFunction, careful: FloatFunction) -> FloatFunction:
     """A result that NumPy rounds up to the smallest normal float may be zero on a card."""
 
     def compute(*values: Array) -> Array:
@@ -105,7 +105,7 @@ def _flushing(quick: Function, careful: Function) -> Function:
     return compute
 
 
-def _through_doubles(decoder: Decoder) -> Function:
+def _through_doubles(decoder: Decoder) -> FloatFunction:
     type_name, flush = decoder.type.removesuffix("x2"), decoder.has("ftz")
     mode = decoder.choice("rz", "rm", "rp", default="rn")
     exact = _exact_operation(decoder, mode)
@@ -131,7 +131,7 @@ def _exact_operation(decoder: Decoder, mode: str) -> Callable[..., Exact]:
     if name in ("add", "sub"):
         return lambda a, b: exact_sum(a, b if name == "add" else -b, mode)
     if is_double and mode != "rn":
-        plain: Function = (lambda a, b, c: exact_sum(a * b, c, mode)[0]) if name == "fma" else _NATIVE[name]
+        plain: FloatFunction = (lambda a, b, c: exact_sum(a * b, c, mode)[0]) if name == "fma" else _NATIVE[name]
         return lambda *values: by_fractions(_AS_FRACTIONS[name], plain(*values), *values)
     if name == "fma":
         return lambda a, b, c: exact_sum(a * b, c, mode)

@@ -4,7 +4,7 @@ import numpy as np
 
 from warplab.ptx.program import CARRY, Immediate, Register
 from warplab.sim.events import Array
-from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, Operation
+from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, Executor
 from warplab.sim.memory import LOCAL_WINDOW
 from warplab.sim.registers import UNSIGNED, Registers
 
@@ -15,7 +15,7 @@ def _saturated(value: Array) -> Array:
     return np.clip(value, -(2**31), 2**31 - 1).astype(np.int32)
 
 
-def _add_or_subtract(decoder: Decoder) -> Operation:
+def _add_or_subtract(decoder: Decoder) -> Executor:
     combine = np.add if decoder.opcode == "add" else np.subtract
     if decoder.has("cc"):
         return _with_carry(decoder)
@@ -24,7 +24,7 @@ def _add_or_subtract(decoder: Decoder) -> Operation:
     return _local_array_address(decoder) or decoder.compute(combine)
 
 
-def _local_array_address(decoder: Decoder) -> Operation | None:
+def _local_array_address(decoder: Decoder) -> Executor | None:
     """The stack pointer plus an array's offset gives a pointer that is bound to that array."""
     _, base, offset = decoder.operands
     facts = decoder.facts
@@ -42,7 +42,7 @@ def _local_array_address(decoder: Decoder) -> Operation | None:
     return run
 
 
-def _with_carry(decoder: Decoder) -> Operation:
+def _with_carry(decoder: Decoder) -> Executor:
     """Steps of arithmetic on numbers wider than a register."""
     result, unsigned = decoder.register(0).number, UNSIGNED[decoder.dtype.itemsize]
     sources = [decoder.source(i) for i in range(1, len(decoder.operands))]
@@ -86,7 +86,7 @@ def _product_of_24_bits(a: Array, b: Array, shift: int) -> Array:
     return (_wide_product(a << 8 >> 8, b << 8 >> 8) >> shift).astype(a.dtype)
 
 
-def _multiply(decoder: Decoder) -> Operation:
+def _multiply(decoder: Decoder) -> Executor:
     if decoder.has("cc"):
         return _with_carry(decoder)
     part, own = decoder.choice("lo", "hi", "wide"), decoder.type
@@ -122,7 +122,7 @@ def _unless_by_zero(result: Array, divisor: Array) -> Array:
     return np.where(divisor == 0, ~np.zeros(1, result.dtype), result)
 
 
-def _dot_product(decoder: Decoder) -> Operation:
+def _dot_product(decoder: Decoder) -> Executor:
     a_type, b_type = decoder.types
     count = 4 if decoder.opcode == "dp4a" else 2
     first_byte = 2 if decoder.has("hi") else 0

@@ -5,19 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from warplab.ptx.declarations import PtxError
-from warplab.ptx.program import Address, Immediate, Operand, Parameter, Register, StackSlot
+from warplab.ptx.program import Address, Immediate, Operand, ParameterSlot, Register, StackSlot
 from warplab.sim import poison
 from warplab.sim.addressing import Part
 from warplab.sim.events import Array, Fence
-from warplab.sim.instructions.accessing import Accessor, assembled
-from warplab.sim.instructions.decoder import Builder, Decoder, DType, Operation, widened
+from warplab.sim.instructions.decoder import Builder, Decoder, DType, Executor, widened
+from warplab.sim.instructions.memory_operand import Accessor, assembled
 from warplab.sim.instructions.move import do_nothing
 from warplab.sim.registers import CLEAN, UNSIGNED, Registers
 
 
-def _load(decoder: Decoder) -> Operation:
+def _load(decoder: Decoder) -> Executor:
     results, dtype, operand = decoder.members(0), decoder.dtype, decoder.operands[1]
-    if isinstance(operand, Address) and isinstance(operand.base, Parameter) and decoder.facts.is_kernel:
+    if isinstance(operand, Address) and isinstance(operand.base, ParameterSlot) and decoder.facts.is_kernel:
         return _load_kernel_parameter(results, dtype, operand.base.index, operand.offset)
     if place := _place_on_stack(decoder, operand):
         return _load_from_stack(decoder, place)
@@ -57,7 +57,7 @@ def _deliver(registers: Registers, result: Operand, value: Array, marks: Array) 
             registers.mark(result.number, marks)
 
 
-def _store(decoder: Decoder) -> Operation:
+def _store(decoder: Decoder) -> Executor:
     if place := _place_on_stack(decoder, decoder.operands[0]):
         return _store_on_stack(decoder, place)
     sources, size = decoder.members(1), decoder.dtype.itemsize
@@ -90,12 +90,12 @@ def _place_on_stack(decoder: Decoder, operand: Operand) -> Callable[[Registers],
     base, offset = operand.base, operand.offset
     if isinstance(base, StackSlot):
         return lambda registers: registers.frame.stack + base.offset + offset
-    if isinstance(base, Parameter):
+    if isinstance(base, ParameterSlot):
         return lambda registers: registers.frame.parameters[base.index] + offset
     return None
 
 
-def _load_from_stack(decoder: Decoder, place: Callable[[Registers], int]) -> Operation:
+def _load_from_stack(decoder: Decoder, place: Callable[[Registers], int]) -> Executor:
     results, dtype, size = decoder.members(0), decoder.dtype, decoder.dtype.itemsize
 
     def run(registers: Registers) -> None:
@@ -112,7 +112,7 @@ def _load_from_stack(decoder: Decoder, place: Callable[[Registers], int]) -> Ope
     return run
 
 
-def _store_on_stack(decoder: Decoder, place: Callable[[Registers], int]) -> Operation:
+def _store_on_stack(decoder: Decoder, place: Callable[[Registers], int]) -> Executor:
     sources, size = decoder.members(1), decoder.dtype.itemsize
     readers = [decoder.reader(source, decoder.dtype) for source in sources]
 
@@ -130,7 +130,7 @@ def _store_on_stack(decoder: Decoder, place: Callable[[Registers], int]) -> Oper
     return run
 
 
-def _load_kernel_parameter(results: tuple[Operand, ...], dtype: DType, index: int, offset: int) -> Operation:
+def _load_kernel_parameter(results: tuple[Operand, ...], dtype: DType, index: int, offset: int) -> Executor:
     def run(registers: Registers) -> None:
         # The compiler may read a struct's last members together with padding that the host never sent.
         data = registers.machine.launch.params[index].ljust(offset + len(results) * dtype.itemsize, b"\0")
@@ -140,7 +140,7 @@ def _load_kernel_parameter(results: tuple[Operand, ...], dtype: DType, index: in
     return run
 
 
-def _copy_to_shared(decoder: Decoder) -> Operation:
+def _copy_to_shared(decoder: Decoder) -> Executor:
     """`cp.async`, done at once: so a missing wait goes unnoticed, but a missing barrier does not."""
     if decoder.choice("commit_group", "wait_group", "wait_all"):
         return do_nothing(decoder)
@@ -159,7 +159,7 @@ def _copy_to_shared(decoder: Decoder) -> Operation:
     return run
 
 
-def _fence(decoder: Decoder) -> Operation:
+def _fence(decoder: Decoder) -> Executor:
     scope = decoder.choice("cta", "sys", default="gpu")
 
     def run(registers: Registers) -> None:

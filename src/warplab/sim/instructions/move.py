@@ -4,15 +4,15 @@ import numpy as np
 
 from warplab.ptx.program import Group, Register
 from warplab.sim.events import Array
-from warplab.sim.instructions.decoder import Builder, Decoder, Operation
+from warplab.sim.instructions.decoder import Builder, Decoder, Executor
 from warplab.sim.memory import LOCAL_WINDOW, SHARED_WINDOW
-from warplab.sim.regions import LOCAL_SLOT, SHARED_SLOT, SLOT_BITS, Allocation
+from warplab.sim.regions import LOCAL_SLOT, SHARED_SLOT, SLOT_BITS
 from warplab.sim.registers import UNSIGNED, Registers
 
 WINDOWS = {"shared": SHARED_WINDOW, "shared::cta": SHARED_WINDOW, "local": LOCAL_WINDOW}
 
 
-def _move(decoder: Decoder) -> Operation:
+def _move(decoder: Decoder) -> Executor:
     if isinstance(decoder.operands[0], Group):
         return _unpack(decoder)
     if isinstance(decoder.operands[1], Group):
@@ -25,7 +25,7 @@ def _move(decoder: Decoder) -> Operation:
     return run
 
 
-def _pack(decoder: Decoder) -> Operation:
+def _pack(decoder: Decoder) -> Executor:
     members, whole = decoder.members(1), UNSIGNED[decoder.dtype.itemsize]
     part = UNSIGNED[whole.itemsize // len(members)]
 
@@ -38,7 +38,7 @@ def _pack(decoder: Decoder) -> Operation:
     return decoder.assign(pack, [decoder.reader(member, part) for member in members])
 
 
-def _unpack(decoder: Decoder) -> Operation:
+def _unpack(decoder: Decoder) -> Executor:
     members, whole = decoder.members(0), UNSIGNED[decoder.dtype.itemsize]
     part = UNSIGNED[whole.itemsize // len(members)]
     source = decoder.reader(decoder.operands[1], whole)
@@ -52,7 +52,7 @@ def _unpack(decoder: Decoder) -> Operation:
     return run
 
 
-def _convert_address(decoder: Decoder) -> Operation:
+def _convert_address(decoder: Decoder) -> Executor:
     """Global and constant addresses are generic already."""
     window = WINDOWS.get(decoder.choice(*WINDOWS), 0)
     if not window:
@@ -61,21 +61,24 @@ def _convert_address(decoder: Decoder) -> Operation:
     return decoder.compute(lambda address: address + shift, "s64")
 
 
-def _is_in_space(decoder: Decoder) -> Operation:
+def _is_in_space(decoder: Decoder) -> Executor:
     space = decoder.modifiers[0].partition(":")[0]
+    address, result = decoder.source(1, "s64"), decoder.register(0).number
 
-    def test(address: Array) -> Array:
-        slots = address >> SLOT_BITS
+    def test(registers: Registers) -> None:
+        slots = address(registers) >> SLOT_BITS
         if space in ("shared", "local"):
-            return np.asarray(slots == (SHARED_SLOT if space == "shared" else LOCAL_SLOT))
-        wanted = "global" if space == "global" else "constant"
-        allocations = {slot: Allocation.near(slot << SLOT_BITS) for slot in np.unique(slots).tolist()}
-        return np.isin(slots, [slot for slot, found in allocations.items() if found and found.space == wanted])
+            within = [SHARED_SLOT if space == "shared" else LOCAL_SLOT]
+        else:
+            wanted, near = "global" if space == "global" else "constant", registers.machine.address_space.near
+            allocations = {slot: near(slot << SLOT_BITS) for slot in np.unique(slots).tolist()}
+            within = [slot for slot, found in allocations.items() if found and found.space == wanted]
+        registers[result] = np.isin(slots, within)
 
-    return decoder.compute(test, "s64")
+    return test
 
 
-def do_nothing(decoder: Decoder) -> Operation:
+def do_nothing(decoder: Decoder) -> Executor:
     return lambda registers: None
 
 

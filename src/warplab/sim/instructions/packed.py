@@ -6,7 +6,7 @@ import numpy as np
 
 from warplab.sim.events import Array
 from warplab.sim.instructions.compare import ORDERED
-from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, Operation
+from warplab.sim.instructions.decoder import DTYPES, Builder, Decoder, Executor
 
 _ARITHMETIC: dict[str, Callable[[Array, Array], Array]] = {
     "vadd": np.add,
@@ -18,7 +18,7 @@ _ARITHMETIC: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-def _lanewise(decoder: Decoder) -> Operation:
+def _lanewise(decoder: Decoder) -> Executor:
     name, count = decoder.opcode[:-1], int(decoder.opcode[-1])
     combine = ORDERED[decoder.choice(*ORDERED)] if name == "vset" else _ARITHMETIC[name]
     result_field, *_ = fields = [np.dtype(f"{DTYPES[each].kind}{4 // count}") for each in decoder.types]

@@ -1,18 +1,18 @@
 """Instructions that threads carry out together: barriers, shuffles, votes and matches.
 
-The threads may stand at different instructions. So each first offers its value to the company, and then takes its
+The threads may stand at different instructions. So each first offers its value to the others, and then takes its
 result from what all have offered.
 """
 
 import numpy as np
 
+from warplab.hardware import WARP_SIZE
 from warplab.ptx.declarations import PtxError
 from warplab.ptx.program import Instruction, Register
 from warplab.sim import poison
 from warplab.sim.errors import unsupported
 from warplab.sim.events import Array, Batch, Threads
-from warplab.sim.instructions.decoder import Builder, Decoder, FunctionFacts, Operation
-from warplab.sim.launch import WARP_SIZE
+from warplab.sim.instructions.decoder import Builder, Decoder, Executor, FunctionFacts
 from warplab.sim.registers import CLEAN, POISON, Registers
 
 _LANE_BITS = np.uint32(1) << np.arange(WARP_SIZE, dtype=np.uint32)
@@ -26,8 +26,8 @@ def lane_bits(batch: Batch, threads: Threads) -> Array:
     return np.bincount(batch.warp[threads], _LANE_BITS[batch.lane[threads]], warps).astype(np.uint32)
 
 
-class Company:
-    """The threads at one meeting, and what each has offered."""
+class Participants:
+    """The threads at one collective, and what each has offered."""
 
     def __init__(self, batch: Batch, lanes: Array) -> None:
         self.batch = batch
@@ -75,14 +75,14 @@ class Collective:
         assert self._mask
         return self._mask(registers)
 
-    def offer(self, registers: Registers, company: Company) -> None:
+    def offer(self, registers: Registers, participants: Participants) -> None:
         if self._offered:
             operand, read = self._offered
-            company.add(
+            participants.add(
                 registers.threads, read(registers), poison.marks_of(registers, self.decoder.instruction, operand)
             )
 
-    def finish(self, registers: Registers, company: Company, met: Array) -> None:
+    def finish(self, registers: Registers, participants: Participants, met: Array) -> None:
         """`met` holds, for each running thread, the lanes that it named and that came."""
 
     def _deliver(self, registers: Registers, values: list[Array], marks: Array) -> None:
@@ -98,14 +98,16 @@ class _BlockBarrier(Collective):
     def __init__(self, decoder: Decoder) -> None:
         super().__init__(decoder, -1 if decoder.has("red") else None, "pred")
 
-    def finish(self, registers: Registers, company: Company, met: Array) -> None:
+    def finish(self, registers: Registers, participants: Participants, met: Array) -> None:
         if not self.writes:
             return
-        batch, blocks = company.batch, company.batch.block[registers.threads]
-        count = company.values.reshape(batch.blocks, -1).sum(axis=1, dtype=np.uint32)[blocks]
-        present = np.bitwise_count(company.lanes).reshape(batch.blocks, -1).sum(axis=1)[blocks]
+        batch, blocks = participants.batch, participants.batch.block[registers.threads]
+        count = participants.values.reshape(batch.blocks, -1).sum(axis=1, dtype=np.uint32)[blocks]
+        present = np.bitwise_count(participants.lanes).reshape(batch.blocks, -1).sum(axis=1)[blocks]
         results = {"popc": count, "and": count == present, "or": count > 0}
-        marks = CLEAN if company.marks is CLEAN else company.marks.reshape(batch.blocks, -1).max(axis=1)[blocks]
+        marks = (
+            CLEAN if participants.marks is CLEAN else participants.marks.reshape(batch.blocks, -1).max(axis=1)[blocks]
+        )
         self._deliver(registers, [results[self.decoder.choice(*results)]], marks)
 
 
@@ -115,9 +117,9 @@ class _Shuffle(Collective):
         self._mode = decoder.choice("up", "down", "bfly", "idx")
         self._lane, self._bounds = decoder.source(2, "s32"), decoder.source(3, "s32")
 
-    def finish(self, registers: Registers, company: Company, met: Array) -> None:
+    def finish(self, registers: Registers, participants: Participants, met: Array) -> None:
         threads, instruction = registers.threads, self.decoder.instruction
-        own = company.batch.lane[threads]
+        own = participants.batch.lane[threads]
         named, bounds = self._lane(registers) & 31, self._bounds(registers)
         segment = bounds >> 8 & 31
         limit = own & segment | bounds & 31 & ~segment
@@ -132,8 +134,8 @@ class _Shuffle(Collective):
 
         absent = (met & _LANE_BITS[lane] == 0) & (lane != own)
         source = np.where(absent, threads, threads + (lane - own))
-        values = company.values[source]
-        marks = CLEAN if company.marks is CLEAN else company.marks[source]
+        values = participants.values[source]
+        marks = CLEAN if participants.marks is CLEAN else participants.marks[source]
         if np.count_nonzero(absent):
             values[absent] = POISON & 0xFFFFFFFF
             if registers.machine.follows_poison:
@@ -148,23 +150,23 @@ class _Vote(Collective):
     def __init__(self, decoder: Decoder) -> None:
         super().__init__(decoder, 1, "pred")
 
-    def finish(self, registers: Registers, company: Company, met: Array) -> None:
-        batch, threads = company.batch, registers.threads
-        ballot = lane_bits(batch, np.flatnonzero(company.values))[batch.warp[threads]] & met
+    def finish(self, registers: Registers, participants: Participants, met: Array) -> None:
+        batch, threads = participants.batch, registers.threads
+        ballot = lane_bits(batch, np.flatnonzero(participants.values))[batch.warp[threads]] & met
         results = {"ballot": ballot, "all": ballot == met, "any": ballot != 0, "uni": (ballot == met) | (ballot == 0)}
-        self._deliver(registers, [results[self.decoder.choice(*results)]], company.marks_among(threads, met))
+        self._deliver(registers, [results[self.decoder.choice(*results)]], participants.marks_among(threads, met))
 
 
 class _Match(Collective):
     def __init__(self, decoder: Decoder) -> None:
         super().__init__(decoder, 1)
 
-    def finish(self, registers: Registers, company: Company, met: Array) -> None:
+    def finish(self, registers: Registers, participants: Participants, met: Array) -> None:
         threads = registers.threads
-        is_same = company.rows(company.values, threads) == company.values[threads, None]
+        is_same = participants.rows(participants.values, threads) == participants.values[threads, None]
         same = np.packbits(is_same, axis=1, bitorder="little").view(np.uint32)[:, 0] & met
         results = [same] if self.decoder.has("any") else [met * (same == met), same == met]
-        self._deliver(registers, results, company.marks_among(threads, met))
+        self._deliver(registers, results, participants.marks_among(threads, met))
 
 
 class _Reduce(Collective):
@@ -181,10 +183,10 @@ class _Reduce(Collective):
         }
         self._combine, self._identity = ways[decoder.choice(*ways)]
 
-    def finish(self, registers: Registers, company: Company, met: Array) -> None:
-        rows = company.rows(company.values, registers.threads)
+    def finish(self, registers: Registers, participants: Participants, met: Array) -> None:
+        rows = participants.rows(participants.values, registers.threads)
         total = self._combine.reduce(rows, axis=1, dtype=rows.dtype, where=_is_named(met), initial=self._identity)
-        self._deliver(registers, [total], company.marks_among(registers.threads, met))
+        self._deliver(registers, [total], participants.marks_among(registers.threads, met))
 
 
 def collective(instruction: Instruction, facts: FunctionFacts) -> Collective:
@@ -203,7 +205,7 @@ def collective(instruction: Instruction, facts: FunctionFacts) -> Collective:
         raise unsupported(f"this form of the PTX instruction {instruction.name}", instruction.line) from None
 
 
-def _active_mask(decoder: Decoder) -> Operation:
+def _active_mask(decoder: Decoder) -> Executor:
     result = decoder.register(0).number
 
     def run(registers: Registers) -> None:

@@ -1,0 +1,1 @@
+"""Checks a launch's shape and arguments before anything runs."""

@@ -1,0 +1,1 @@
+"""What a launch cost: requests, sectors, bank conflicts and lanes."""

@@ -1,0 +1,1 @@
+"""One observer for each kind of mistake that a single run can show."""

@@ -1,0 +1,177 @@
+"""Accesses outside an array, or at an address that does not suit their width."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from warplab.analysis.arrays import ArrayInfo
+from warplab.analysis.context import LaunchContext
+from warplab.analysis.detectors.base import BlockFinding, Detector, ThreadTally
+from warplab.english import PAST_TENSE, listing, plural
+from warplab.findings import Finding, Kind, Severity
+from warplab.sim.events import Access, AccessKind, Fault
+from warplab.sim.regions import Region
+
+NULL_PAGE = 1 << 20  # an address below this is taken for a null pointer plus an index
+UNSIGNED_RANGE = 1 << 32
+
+
+@dataclass(frozen=True)
+class _Example:
+    block: int
+    thread: int
+    kind: AccessKind
+    region: Region | None
+    array: ArrayInfo | None
+    offset: int
+    width: int
+
+    @property
+    def index(self) -> int:
+        """The first element of the access that is outside the array."""
+        assert self.array is not None
+        index = (self.offset - self.array.start) // self.array.item_size
+        return max(index, self.array.length) if index >= 0 else index
+
+    @property
+    def element(self) -> str:
+        return self.array.element(self.index) if self.array else f"address {self.offset % (1 << 64):#x}"
+
+
+@dataclass
+class _BadAccesses:
+    """One line's bad accesses. A missing guard overruns every array on the line, and is still one mistake."""
+
+    examples: dict[ArrayInfo | None, _Example] = field(default_factory=dict)
+    tally: ThreadTally = field(default_factory=ThreadTally)
+
+
+class BoundsDetector(Detector):
+    def __init__(self, context: LaunchContext) -> None:
+        super().__init__(context)
+        self._mistakes: dict[tuple[str, int | None], _BadAccesses] = {}
+        self._slices = _slices_by_region(context.names.arrays)
+
+    def on_fault(self, fault: Fault) -> None:
+        self._note(fault.problem, fault, slice(None))
+
+    def on_access(self, access: Access) -> None:
+        slices = self._slices.get(access.region)
+        if slices is None:
+            return
+        outside = np.ones(access.threads.size, bool)
+        for array in slices:
+            outside &= (access.offsets < array.start) | (access.offsets + access.width > array.stop)
+        if outside.any():
+            self._note("outside-slice", access, outside)
+
+    def _note(self, problem: str, event: Access | Fault, part: "slice | np.ndarray") -> None:
+        threads, offset = event.threads[part], int(event.offsets[part][0])
+        mistake = self._mistakes.setdefault((problem, event.site.line), _BadAccesses())
+        mistake.tally.add(self.batch, threads)
+        writes = event.kind != "load"
+        array = self.context.names.at(event.region, offset, event.width, writes) if event.region else None
+        known = mistake.examples.get(array)
+        if known is None or (writes and known.kind == "load"):
+            block, thread = self.locate(threads[0])
+            mistake.examples[array] = _Example(block, thread, event.kind, event.region, array, offset, event.width)
+
+    def reports(self) -> list[BlockFinding]:
+        return [self._report(problem, line, mistake) for (problem, line), mistake in self._mistakes.items()]
+
+    def _report(self, problem: str, line: int | None, mistake: _BadAccesses) -> BlockFinding:
+        example, *others = sorted(mistake.examples.values(), key=lambda example: example.kind == "load")
+        kind: Kind = "misaligned" if problem == "misaligned" else "out-of-bounds"
+        severity: Severity = "warning" if problem == "outside-slice" and example.kind == "load" else "error"
+        if example.array is None:
+            fact, advice = _stray_pointer(example)
+        elif problem == "misaligned":
+            fact, advice = _misaligned(example, example.array)
+        elif problem == "read-only":
+            fact = f"{example.array.element_at(example.offset)}, which is in constant memory."
+            advice = "A kernel can only read it: set it from the host, or declare it __device__."
+        else:
+            fact, advice = _overrun(example, example.array), self._advice(problem, example, example.array)
+            if others:
+                fact += f" The line also reaches outside its arrays at {listing([o.element for o in others])}."
+        who = self.context.who(example.block, example.thread)
+        message = f"{who} {PAST_TENSE[example.kind]} {fact}{mistake.tally.others} {advice}"
+        fields: dict[str, str | int] = {"array": example.array.name, "index": example.index} if example.array else {}
+        code = problem if example.array else "stray-pointer"
+        return BlockFinding(Finding(kind, severity, line, message, code, fields), example.block)
+
+    def _advice(self, problem: str, example: _Example, array: ArrayInfo) -> str:
+        context, index = self.context, example.index
+        threads = context.blocks * context.block_size
+        if problem == "outside-slice":
+            return (
+                f"{array.name} is a slice, so this reaches the rest of the array that it was cut from. Is that meant?"
+            )
+        if example.region is not None and example.region.dynamic and 0 <= index < UNSIGNED_RANGE // 2:
+            return (
+                f"An extern __shared__ array gets its size from the launch, and shared_mem is {context.shared_mem}. "
+                f"It counts bytes, {array.item_size} for each element: is it large enough?"
+            )
+        if UNSIGNED_RANGE // 2 <= index < UNSIGNED_RANGE:
+            return (
+                f"That is {index - UNSIGNED_RANGE} wrapped around, since threadIdx, blockIdx and blockDim are "
+                "unsigned. Compute the index as an int, and check that it is at least 0."
+            )
+        if index < 0:
+            return "Check that the index is at least 0 before using it: which threads have nothing to their left?"
+        if index * array.item_size > example.offset - array.start:
+            return f"The access is {example.width} bytes wide. Handle the last few elements one at a time."
+        if array.space == "shared":
+            return f"A block has {plural(context.block_size, 'thread')}. Is the array large enough for this index?"
+        if array.space == "global" and threads > array.length:
+            return f"The launch has {threads:,} threads. Which of them should do nothing?"
+        return f"Work out the index for that thread: what should keep it below {array.length}?"
+
+
+def _overrun(example: _Example, array: ArrayInfo) -> str:
+    if not array.length:
+        return f"{example.element}, but {array.name} has no elements."
+    if array.argument is None and len(array.shape) > 1:
+        return f"{example.element}, but {array.name} is declared {''.join(f'[{n}]' for n in array.shape)}."
+    extent = f"0 to {array.length - 1}" if array.length > 1 else "index 0"
+    return f"{example.element}, but {array.name} has {plural(array.length, 'element')} ({extent})."
+
+
+def _misaligned(example: _Example, array: ArrayInfo) -> tuple[str, str]:
+    assert example.region is not None
+    width = example.width
+    fact = (
+        f"{width} bytes at {array.element_at(example.offset)}, whose address is "
+        f"{plural((example.region.base + example.offset) % width, 'byte')} past a multiple of {width}."
+    )
+    rule = f"An access of {width} bytes must start at a multiple of {width}"
+    if (example.offset - array.start) % width:
+        step = width // array.item_size
+        return fact, f"{rule}: start at an index that is a multiple of {step}." if step > 1 else f"{rule}."
+    if array.argument is None:
+        return fact, f"{rule}: declare {array.name} with __align__({width})."
+    return fact, f"{rule}, and {array.name} is a view that does not. Pass a copy of it."
+
+
+def _stray_pointer(example: _Example) -> tuple[str, str]:
+    if 0 <= example.offset < NULL_PAGE:
+        return f"{example.element}, through a null pointer.", "Where should that pointer have been given an array?"
+    return (
+        f"{example.element}, which is in no array.",
+        "Was the pointer set to an array on the device, and is the index what you expect?",
+    )
+
+
+def _slices_by_region(arguments: list[ArrayInfo]) -> dict[Region | None, list[ArrayInfo]]:
+    """Memory of which the kernel was given only contiguous parts. The simulator knows only the bounds of the whole."""
+    by_region: dict[Region | None, list[ArrayInfo]] = {}
+    for array in arguments:
+        by_region.setdefault(array.region, []).append(array)
+    return {
+        region: arrays
+        for region, arrays in by_region.items()
+        if region is not None
+        and all(
+            array.contiguous and (array.start > 0 or array.stop + array.item_size <= region.size) for array in arrays
+        )
+    }

@@ -1,0 +1,1 @@
+"""The next step for a diagnostic, chosen by its code, whichever compiler found it."""

@@ -1,0 +1,1 @@
+"""CUDA C++ as text: one lexer, and what is learned without compiling."""

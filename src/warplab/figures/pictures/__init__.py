@@ -1,1 +1,0 @@
-"""The seven figures, one a file, beside the models that they draw."""

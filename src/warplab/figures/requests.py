@@ -1,0 +1,142 @@
+"""One warp's share of one load or store: what the coalescing and banks figures draw."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from warplab.analysis.launch_analysis import Analysis
+from warplab.analysis.logs.records import AccessRecord
+from warplab.compiler.protocol import Build
+from warplab.figures.canvas import CODE_CHARACTER, Box, Canvas, shorten
+from warplab.figures.choosing import BlockIndex, candidate_blocks, candidate_warps, chosen_arrays, chosen_line, is_named
+from warplab.figures.labels import lane_name, line_numbers, sentence, source_line, warp_name
+from warplab.hardware import WARP_SIZE
+from warplab.sim.events import Array
+
+MOST_VIEWS = 12
+_MOST_TRIPS = 12  # of one instruction in one block
+_MOST_REQUESTS = 400  # of one kind of access
+_VERBS = {"load": ("load from", "reads"), "store": ("store to", "writes"), "atomic": ("atomic on", "updates")}
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    record: AccessRecord
+    block: int
+    warp: int
+    lanes: Array
+    addresses: Array
+
+    @property
+    def label(self) -> str:
+        record = self.record
+        access = f"{_VERBS[record.kind][0]} {record.array.name}"
+        return f"Line {record.line}: {access}" if record.line else sentence(access)
+
+    @property
+    def verb(self) -> str:
+        return _VERBS[self.record.kind][1]
+
+    def introduction(self, analysis: Analysis) -> str:
+        return f"{sentence(warp_name(analysis, self.block, self.warp))} {self.verb} `{self.record.array.name}`"
+
+    def elements(self, address: int, width: int) -> str:
+        """ "a[3]", or "a[4] to a[7]"."""
+        array = self.record.array
+        first, last = ((address - self.record.origin + byte) // array.item_size for byte in (0, width - 1))
+        if first == last and width < array.item_size:
+            return f"part of {array.element(first)}"
+        return array.element(first) + (f" to {array.element(last)}" if last > first else "")
+
+
+@dataclass(frozen=True)
+class Search:
+    """Requests that match what the reader asked for, grouped by line, array and kind. If there is none, why."""
+
+    groups: list[list[Request]]
+    reason: str = ""
+
+
+def find_requests(
+    analysis: Analysis, space: str, block: BlockIndex, warp: int | None, line: int | None, array: str | None
+) -> Search:
+    """From the optimised build, which is what the counters count."""
+    warps, line = set(candidate_warps(analysis, warp)), chosen_line(analysis, line)
+    arrays = None if array is None else chosen_arrays(analysis, array)
+    build: Build = "as written" if analysis.halted else "optimised"
+    groups: dict[object, list[Request]] = {}
+    lines: set[int | None] = set()
+    for log in analysis.logs(candidate_blocks(analysis, block), build):
+        trips: Counter[int] = Counter()
+        for record in log.accesses:
+            if record.array.space != space or record.problem or (space, record.kind) == ("shared", "atomic"):
+                continue
+            if not is_named(record.array):
+                continue
+            lines.add(record.line)
+            if line not in (None, record.line) or (arrays is not None and record.array not in arrays):
+                continue
+            group = groups.setdefault((record.line, record.array, record.kind), [])
+            if trips[record.site] < _MOST_TRIPS and len(group) < _MOST_REQUESTS:
+                found = [request for request in _split(record, log.block) if request.warp in warps]
+                trips[record.site] += bool(found)
+                group += found
+    if found_groups := [group for group in groups.values() if group]:
+        return Search(found_groups)
+    if arrays is not None and arrays[0].space != space:
+        return Search([], f"`{array}` is in {arrays[0].space} memory, and this figure shows {space} memory.")
+    if not lines:
+        who = "The kernel" if block is None and analysis.blocks <= 3 else "The blocks looked at"
+        return Search([], f"{who} made no load or store in {space} memory, once the compiler had optimised the code.")
+    return Search([], f"No request matches. {sentence(space)} memory is used on {line_numbers(lines) or 'no line'}.")
+
+
+def draw_source(canvas: Canvas, analysis: Analysis, request: Request) -> float:
+    line = request.record.line
+    text = source_line(analysis, line).strip()
+    if not text:
+        return 4
+    canvas.band(Box(1, 2, canvas.width - 2, 20))
+    canvas.text(22, 16, str(line), "tick end")
+    canvas.text(30, 16, shorten(text, int((canvas.width - 34) / CODE_CHARACTER)), "code")
+    return 32
+
+
+def draw_lanes(canvas: Canvas, analysis: Analysis, request: Request, first: Box, across: int) -> dict[int, int]:
+    """All 32 lanes, `across` to a row. Gives the marks of those that take part."""
+    marks = {}
+    active = set(request.lanes.tolist())
+    for lane in range(WARP_SIZE):
+        box = first._replace(x=first.x + lane % across * first.w, y=first.y + lane // across * first.h)
+        exists = request.warp * WARP_SIZE + lane < analysis.block_size
+        canvas.cell(box, f"{'thread' if lane in active else 'hollow' if exists else 'absent'} round")
+        if not exists:
+            canvas.mark(box, f"lane {lane}", "has no thread")
+            continue
+        canvas.digits(box, lane, longest=2)
+        mark = canvas.mark(box, lane_name(analysis, request.warp, lane), "" if lane in active else "takes no part")
+        if lane in active:
+            marks[lane] = mark
+    return marks
+
+
+def lane_legend(analysis: Analysis, request: Request) -> list[tuple[str, str]]:
+    threads = min(WARP_SIZE, analysis.block_size - request.warp * WARP_SIZE)
+    legend = [("hollow round", "lane that takes no part")] * (request.lanes.size < threads)
+    return legend + [("absent round", "no thread")] * (threads < WARP_SIZE)
+
+
+def lanes_by_address(request: Request) -> dict[int, list[int]]:
+    lanes: dict[int, list[int]] = {}
+    for address, lane in sorted(zip(request.addresses.tolist(), request.lanes.tolist(), strict=True)):
+        lanes.setdefault(address, []).append(lane)
+    return lanes
+
+
+def _split(record: AccessRecord, block: int) -> Iterator[Request]:
+    warps, addresses = record.threads // WARP_SIZE, record.addresses
+    starts = [0, *(np.flatnonzero(warps[1:] != warps[:-1]) + 1).tolist()]
+    for start, stop in zip(starts, [*starts[1:], warps.size], strict=True):
+        yield Request(record, block, int(warps[start]), record.threads[start:stop] % WARP_SIZE, addresses[start:stop])

@@ -1,0 +1,1 @@
+"""A simulated device: its memory, modules, streams and launches. It knows no particular API."""

@@ -1,0 +1,91 @@
+"""One simulated GPU. Two of them in a process share nothing."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warplab.compiler.module import Module
+from warplab.compiler.protocol import TranslationUnit
+from warplab.runtime.errors import CUDARuntimeError
+from warplab.runtime.footprints import footprints
+from warplab.runtime.host_memory import HostMemory
+from warplab.runtime.stream_order import Effects
+from warplab.runtime.streams import StreamSet, WorkQueue
+from warplab.sim import AddressSpace, Allocation, ModuleVariables
+
+_POISON = 0x7FFF  # repeated, this is a NaN of every width and a conspicuous integer
+
+
+class Device:
+    def __init__(self) -> None:
+        self.address_space = AddressSpace()
+        self.host_memory = HostMemory(self.address_space)
+        self.streams = StreamSet()
+        self._allocated: dict[int, Allocation] = {}
+        self._variables: dict[TranslationUnit, ModuleVariables] = {}
+
+    def allocate(self, size: int) -> Allocation:
+        """Memory that starts as poison, and lasts while something refers to it."""
+        return self.address_space.allocate(np.full((size + 1) // 2, _POISON, np.uint16).view(np.uint8)[:size])
+
+    def malloc(self, size: int) -> int:
+        """The address of memory that lasts until it is freed."""
+        allocation = self.allocate(size)
+        self._allocated[allocation.base] = allocation
+        return allocation.base
+
+    def free(self, address: int) -> None:
+        if address and self._allocated.pop(address, None) is None:
+            raise CUDARuntimeError(
+                "cudaErrorInvalidValue", "malloc did not give this address, or it was freed already."
+            )
+
+    def locate(self, address: int) -> tuple[Allocation, int]:
+        """The allocation and the offset of an address on the device, or of a pinned one on the host."""
+        if mapping := self.host_memory.mapping_of(address):
+            return mapping
+        allocation = self.address_space.near(address)
+        if allocation is None or not 0 <= address - allocation.base <= allocation.size:
+            raise CUDARuntimeError(
+                "cudaErrorInvalidValue",
+                "this address is neither device memory nor pinned host memory. "
+                "A kernel cannot reach ordinary host memory: pin it or register it first.",
+            )
+        return allocation, address - allocation.base
+
+    def variables_of(self, module: Module) -> ModuleVariables:
+        """A source is loaded once, so all its kernels share its variables."""
+        if module.unit not in self._variables:
+            self._variables[module.unit] = ModuleVariables(self.address_space)
+        return self._variables[module.unit]
+
+    def copy_in(self, target: NDArray[Any], source: NDArray[Any], queue: WorkQueue) -> None:
+        def work() -> Effects:
+            target[...] = source
+            # Pageable memory is staged before the call returns, so it may be changed at once.
+            return Effects(footprints(source) if self.host_memory.is_pinned(source) else [], footprints(target))
+
+        queue.submit("copy in", "copy in", work)
+
+    def copy_out(self, target: NDArray[Any], source: NDArray[Any], queue: WorkQueue, call: str, blocking: bool) -> None:
+        """`call` is the name under which the host waits, if it does."""
+        queue.submit("copy out", "copy out", lambda: _assign(target, source))
+        # A copy to pageable memory returns only when it is complete, whatever was asked for.
+        if blocking or not self.host_memory.is_pinned(target):
+            queue.synchronize(call)
+
+    def copy(self, target: NDArray[Any], source: NDArray[Any], queue: WorkQueue) -> None:
+        queue.submit("copy", "copy", lambda: _assign(target, source))
+
+    def fill(self, target: NDArray[Any], value: int, queue: WorkQueue) -> None:
+        def work() -> Effects:
+            target[...] = value
+            return Effects([], footprints(target))
+
+        queue.submit("kernel", "fill", work)
+
+
+def _assign(target: NDArray[Any], source: NDArray[Any]) -> Effects:
+    target[...] = source
+    return Effects(footprints(source), footprints(target))

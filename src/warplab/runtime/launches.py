@@ -1,0 +1,114 @@
+"""A plain launch: the optimised build, in place, watched only for what would stop a GPU."""
+
+import sys
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warplab.analysis.binding.launch import BoundLaunch
+from warplab.analysis.context import LaunchContext
+from warplab.analysis.detectors.base import Detector
+from warplab.analysis.detectors.bounds import BoundsDetector
+from warplab.analysis.detectors.termination import TerminationDetector
+from warplab.findings import KernelError
+from warplab.runtime.footprints import Footprint, footprints
+from warplab.runtime.stream_order import Effects
+from warplab.runtime.streams import WorkQueue
+from warplab.sim import Allocation, Limits, Observer, simulate
+from warplab.sim.events import Abort, Access, Batch, Fault, Halt
+
+_LIMITS = Limits()
+
+
+def launch(bound: BoundLaunch, queue: WorkQueue) -> None:
+    # Following every access is dear, and only work on several streams can conflict.
+    queue.submit("kernel", bound.signature.name, lambda: _run(bound, exact=queue.streams.may_conflict))
+
+
+def _run(bound: BoundLaunch, exact: bool) -> Effects:
+    alarm, touched = _Alarm(bound), _Touched()
+    observers = [alarm, touched] if exact else [alarm]
+    try:
+        result = simulate(
+            bound.module.optimised, bound.signature.entry, bound.launch, bound.variables, observers, _LIMITS
+        )
+    except KernelError as error:
+        error.source = error.source or bound.module.source
+        raise
+    if result.printed:
+        sys.stdout.write(result.printed)
+    alarm.raise_if_rung()
+    if exact:
+        return Effects(_marked(touched.read), _marked(touched.written))
+    written = result.written
+    return Effects(
+        footprints(*(array.read() for array in bound.arrays if array.allocation not in written)),
+        footprints(*(array.read() for array in bound.arrays if array.allocation in written)),
+    )
+
+
+class _Alarm(Observer):
+    """Sets the detectors to work only once something has gone wrong."""
+
+    def __init__(self, bound: BoundLaunch) -> None:
+        self._bound = bound
+        self._rung = False
+
+    def on_batch(self, batch: Batch) -> None:
+        self._batch = batch
+
+    def on_fault(self, fault: Fault) -> None:
+        self._ring("on_fault", fault)
+
+    def on_abort(self, abort: Abort) -> None:
+        self._ring("on_abort", abort)
+
+    def on_halt(self, halt: Halt) -> None:
+        self._ring("on_halt", halt)
+
+    def raise_if_rung(self) -> None:
+        if self._rung:
+            findings = [report.finding for detector in self._detectors for report in detector.reports()]
+            raise KernelError(findings, self._bound.module.source)
+
+    @cached_property
+    def _detectors(self) -> list[Detector]:
+        context = LaunchContext.of(self._bound)
+        return [BoundsDetector(context), TerminationDetector(context, _LIMITS)]
+
+    def _ring(self, event: str, details: Any) -> None:
+        self._rung = True
+        for detector in self._detectors:
+            detector.on_batch(self._batch)
+            getattr(detector, event)(details)
+
+
+Marks = dict[Allocation, NDArray[np.bool_]]
+
+
+class _Touched(Observer):
+    """The very bytes, since two kernels may be given one array and each keep to its own chunk."""
+
+    def __init__(self) -> None:
+        self.read: Marks = {}
+        self.written: Marks = {}
+
+    def on_access(self, access: Access) -> None:
+        region = access.region
+        if isinstance(region, Allocation):
+            # Atomics from two streams do not conflict with each other, so they count as reads.
+            marks = self.written if access.kind == "store" else self.read
+            if region not in marks:
+                marks[region] = np.zeros(region.size, bool)
+            whole = region.size - region.size % access.width
+            marks[region][:whole].reshape(-1, access.width)[access.offsets // access.width] = True
+
+
+def _marked(marks: Marks) -> list[Footprint]:
+    found = []
+    for allocation, touched in marks.items():
+        edges = np.flatnonzero(np.diff(touched, prepend=False, append=False))
+        found.append(Footprint(allocation.data, (edges[0::2], edges[1::2])))
+    return found

@@ -1,0 +1,84 @@
+"""What loads, stores and atomics have in common."""
+
+import numpy as np
+
+from warplab.ptx.declarations import PtxError
+from warplab.ptx.program import Address, Operand, Register
+from warplab.sim import poison
+from warplab.sim.addressing import Part, resolve
+from warplab.sim.events import Access, AccessKind, Array
+from warplab.sim.instructions.decoder import DTYPES, Decoder, Reader
+from warplab.sim.instructions.move import WINDOWS
+from warplab.sim.memory import LOCAL_WINDOW, CellIndices
+from warplab.sim.registers import CLEAN, Registers
+
+_ORDERS = ("volatile", "relaxed", "acquire", "release", "acq_rel")
+
+
+class Accessor:
+    """One memory operand of an instruction: `count` members of `size` bytes."""
+
+    def __init__(
+        self, decoder: Decoder, position: int, kind: AccessKind, size: int, count: int, space: str = ""
+    ) -> None:
+        self.instruction = decoder.instruction
+        self.kind = kind
+        self.size = size
+        self.count = count
+        self.order = decoder.choice(*_ORDERS, default="relaxed" if kind == "atomic" else "weak")
+        self.scope = decoder.choice("cta", "sys", default="gpu")
+        space = space or decoder.choice(*WINDOWS, "param")
+        self._base, self._shift = _address_of(decoder, decoder.operands[position], space)
+
+    def parts(self, registers: Registers) -> list[Part]:
+        pointers = registers.machine.pointers.of(self._base(registers), registers.threads)
+        return resolve(registers, self.instruction, self.kind, pointers, self._shift, self.size * self.count)
+
+    def last_address(self, registers: Registers) -> int:
+        return int(self._base(registers)[-1])
+
+    def announce(self, registers: Registers, part: Part, values: list[Array], serial: int) -> None:
+        machine, threads = registers.machine, part.threads
+        if part.region.space == "local" or not machine.listeners["on_access"]:
+            return
+        offsets, *each = (a if a.size == threads.size else a.repeat(threads.size) for a in (part.offsets, *values))
+        site, width = registers.frame.site(self.instruction), self.size * self.count
+        access = Access(
+            site, self.kind, part.region, threads, offsets, width, tuple(each), self.order, self.scope, serial
+        )
+        machine.emit("on_access", access)
+
+    def loaded_marks(self, registers: Registers, part: Part, place: CellIndices, member: int = 0) -> Array:
+        kept, (skipped, index) = part.store.marks(self.size), place
+        if kept is None or not np.count_nonzero(marks := kept[skipped:].take(index)):
+            return CLEAN
+        offsets = part.offsets + member * self.size
+        return poison.marks_from_memory(registers, self.instruction, marks, part.region, part.threads, offsets)
+
+    def store_marks(self, registers: Registers, part: Part, place: CellIndices, marks: Array) -> None:
+        kept, (skipped, index) = part.store.marks(self.size), place
+        if kept is not None:
+            kept[skipped:][index] = marks.astype(kept.dtype)
+        elif marks is not CLEAN:
+            poison.report(registers, self.instruction, poison.wholly_undefined(marks, self.size), "store", part.threads)
+
+
+def assembled(registers: Registers, parts: list[Part], values: list[Array], dtype: np.dtype[np.generic]) -> Array:
+    """One value for each running thread from those of the parts. A thread whose access failed gets zero."""
+    if len(parts) == 1 and parts[0].chosen is None:
+        return values[0]
+    whole = np.zeros(registers.threads.size, dtype)
+    for part, value in zip(parts, values, strict=True):
+        whole[part.chosen] = value
+    return whole
+
+
+def _address_of(decoder: Decoder, operand: Operand, space: str) -> tuple[Reader, int]:
+    """The base, and what to add to it for a generic address."""
+    if not isinstance(operand, Address):
+        raise PtxError("an address is needed")
+    window = LOCAL_WINDOW if space == "param" and not decoder.facts.is_kernel else WINDOWS.get(space, 0)
+    if isinstance(operand.base, Register) and operand.base.bits >= 32:
+        number = operand.base.number
+        return (lambda registers: registers[number]), window + operand.offset
+    return decoder.reader(operand.base, DTYPES["s64"]), window + operand.offset

@@ -1,0 +1,131 @@
+"""`RawKernel` and `RawModule`. As in CuPy, the source is compiled when it is first needed."""
+
+import functools
+from typing import Any
+
+from warplab.analysis.binding.arguments import bind
+from warplab.analysis.binding.launch import Kernel
+from warplab.compiler.loading import load_module
+from warplab.compiler.module import Module
+from warplab.hardware import DEFAULT_SHARED_BYTES
+from warplab.runtime import launches
+from warplab.sim import ModuleVariables
+from warplab.standin import memory
+from warplab.standin.current import current_device
+from warplab.standin.errors import Partial, lacking, needs_card
+from warplab.standin.streams import Stream, queue_of
+
+_KNOWN_TO_THE_ASSEMBLER = (
+    "attributes num_regs local_size_bytes const_size_bytes max_threads_per_block binary_version ptx_version kernel"
+)
+
+
+class _Source(Partial):
+    def __init__(self, code: str, options: tuple[str, ...], backend: str, names: Any, **switches: bool) -> None:
+        if not isinstance(code, str):
+            raise TypeError(f"The source must be a string of CUDA C++, not a {type(code).__name__}.")
+        if not isinstance(options, tuple):
+            raise TypeError(f'options must be a tuple such as ("-DTILE=16",), not a {type(options).__name__}.')
+        if backend != "nvrtc":
+            lacking(f"backend={backend!r}")
+        for switch in filter(switches.get, switches):
+            lacking(f"{switch}=True")
+        self.code, self.options, self.backend = code, options, backend
+        self.name_expressions = tuple(names) if names else None
+
+    @functools.cached_property
+    def _module(self) -> Module:
+        return load_module(self.code, self.options, self.name_expressions or ())
+
+    @property
+    def _variables(self) -> ModuleVariables:
+        return current_device().variables_of(self._module)
+
+
+class RawKernel(_Source):
+    """A launch raises `KernelError` for a bad argument or access. Only `trace` looks for races."""
+
+    def __init__(
+        self,
+        code: str,
+        name: str,
+        options: tuple[str, ...] = (),
+        backend: str = "nvrtc",
+        *,
+        translate_cucomplex: bool = False,
+        enable_cooperative_groups: bool = False,
+        jitify: bool = False,
+        _names: tuple[str, ...] | None = None,
+    ) -> None:
+        super().__init__(code, options, backend, _names, translate_cucomplex=translate_cucomplex, jitify=jitify)
+        if not isinstance(name, str):
+            raise TypeError(f"The kernel's name must be a string, not a {type(name).__name__}.")
+        self.name, self.enable_cooperative_groups = name, enable_cooperative_groups
+        self._opted_in: int | None = None
+
+    def __call__(self, grid: Any, block: Any, args: Any, *, shared_mem: int = 0, stream: Stream | None = None) -> None:
+        if isinstance(args, tuple | list):
+            args = [current_device().host_memory.as_seen_by_kernels(value) for value in args]
+        launches.launch(bind(self.__warplab_kernel__(), grid, block, args, shared_mem), queue_of(stream))
+
+    def __warplab_kernel__(self) -> Kernel:
+        return Kernel(self._module, self.name, self._variables, self._opted_in)
+
+    def compile(self, log_stream: Any = None) -> None:
+        self._module.signature(self.name)
+        if log_stream is not None:
+            log_stream.write("".join(f"{warning}\n" for warning in self._module.warnings))
+
+    @property
+    def shared_size_bytes(self) -> int:
+        return self._module.optimised.static_shared_bytes(self._module.signature(self.name).entry)
+
+    @property
+    def max_dynamic_shared_size_bytes(self) -> int:
+        return DEFAULT_SHARED_BYTES - self.shared_size_bytes if self._opted_in is None else self._opted_in
+
+    @max_dynamic_shared_size_bytes.setter
+    def max_dynamic_shared_size_bytes(self, size: int) -> None:
+        self._opted_in = int(size)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _KNOWN_TO_THE_ASSEMBLER.split():
+            needs_card(f"`RawKernel.{name}`")
+        return super().__getattr__(name)
+
+    def __repr__(self) -> str:
+        return f"<RawKernel {self.name} (simulated)>"
+
+
+class RawModule(_Source):
+    def __init__(
+        self,
+        *,
+        code: str | None = None,
+        path: str | None = None,
+        options: tuple[str, ...] = (),
+        backend: str = "nvrtc",
+        translate_cucomplex: bool = False,
+        enable_cooperative_groups: bool = False,
+        name_expressions: Any = None,
+        jitify: bool = False,
+    ) -> None:
+        if path is not None:
+            lacking("RawModule(path=...)")
+        if code is None:
+            raise TypeError("RawModule needs its source: RawModule(code=source).")
+        switches = {"translate_cucomplex": translate_cucomplex, "jitify": jitify}
+        super().__init__(code, options, backend, name_expressions, **switches)
+
+    def compile(self, log_stream: Any = None) -> None:
+        warnings = self._module.warnings
+        if log_stream is not None:
+            log_stream.write("".join(f"{warning}\n" for warning in warnings))
+
+    def get_function(self, name: str) -> RawKernel:
+        # As in CuPy, a template's kernel is named by its symbol.
+        return RawKernel(self.code, self._module.signature(name).entry, self.options, _names=self.name_expressions)
+
+    def get_global(self, name: str) -> memory.MemoryPointer:
+        allocation = self._variables.allocation(self._module.optimised, self._module.symbol(name))
+        return memory.MemoryPointer(memory.BaseMemory(allocation, 0, allocation.size), 0)
