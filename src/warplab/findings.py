@@ -14,7 +14,9 @@ Kind = Literal[
     "uninitialized",
     "barrier",
     "shuffle",
+    "arithmetic",
     "endless-loop",
+    "limit",
     "assert",
     "unsupported",
 ]
