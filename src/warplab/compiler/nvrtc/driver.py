@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from warplab.compiler import cache as disk
@@ -14,6 +15,7 @@ from warplab.compiler.nvrtc.log import read_log
 from warplab.compiler.protocol import TranslationUnit
 from warplab.compiler.source.header_names import is_cuda_header
 from warplab.compiler.source.include_guard import guard
+from warplab.compiler.source.standard_headers import INCLUDE_FOLDER
 from warplab.findings import Finding, KernelError
 
 SOURCE_NAME = "kernel.cu"
@@ -57,7 +59,7 @@ def compile_ptx(unit: TranslationUnit, arch: str, debug: bool = False) -> PtxOut
         text = guarded.text
         flags += [f"--pre-include={header}" for header in guarded.headers]
 
-    key = disk.key_of(version, text, flags, list(name_expressions))
+    key = disk.key_of(version, text, flags, list(name_expressions), _our_headers())
     stored = disk.load(key) if cacheable else None
     ptx, lowered_names, log = stored or _run_nvrtc(text, flags, name_expressions)
     diagnostics = read_log(log, source, SOURCE_NAME, failed=ptx is None)
@@ -72,11 +74,14 @@ def without_host_files(source: str) -> str:
     """An untrusted source, made safe for CuPy. An `#if` could hide an `#include` from all but the card's."""
     folders = include_folders(nvrtc_version()[0])
     guarded = guard(source, folders)
-    names = [
-        min((str(header.relative_to(folder)) for folder in folders if header.is_relative_to(folder)), key=len)
-        for header in guarded.headers
-    ]
-    return "".join(f"#include <{name}>\n" for name in names) + guarded.text
+    return "".join(f"#include {_as_cupy_finds(header, folders)}\n" for header in guarded.headers) + guarded.text
+
+
+def _as_cupy_finds(header: Path, folders: Sequence[Path]) -> str:
+    if header.is_relative_to(INCLUDE_FOLDER):
+        return f'"{header.as_posix()}"'
+    names = (str(header.relative_to(folder)) for folder in folders if header.is_relative_to(folder))
+    return f"<{min(names, key=len)}>"
 
 
 @cache
@@ -96,6 +101,13 @@ def nvrtc_version() -> tuple[int, int]:
             'Install it with: pip install "nvidia-cuda-nvrtc-cu12>=12.8"'
         )
     return major, minor
+
+
+@cache
+def _our_headers() -> str:
+    """They change with Warplab, where CUDA's change with NVRTC's version."""
+    files = sorted(path for path in INCLUDE_FOLDER.rglob("*") if path.is_file())
+    return disk.key_of([path.read_text(encoding="utf-8") for path in files])
 
 
 def _bindings() -> Any:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from warplab.compiler.source.standard_headers import INCLUDE_FOLDER
+
 
 @cache
 def include_folders(major: int) -> tuple[Path, ...]:
@@ -27,7 +29,7 @@ def include_folders(major: int) -> tuple[Path, ...]:
         if not any((folder / "cub").is_dir() for folder in folders):
             folders += [cupy / "cupy" / "_cccl" / part for part in ("cub", "thrust", "libcudacxx")]
         folders.append(cupy)
-    return tuple(dict.fromkeys(folders))
+    return tuple(dict.fromkeys([*folders, INCLUDE_FOLDER]))  # ours last, for where CuPy's are absent
 
 
 def _wheel_roots() -> list[Path]:

@@ -1,8 +1,8 @@
 """Keeps an untrusted source from reading the host's files through the preprocessor.
 
-The compiler is given a source with no `#include` left in it. CUDA's headers are taken out and read first, before any
-macro of the source can steer their own computed includes. Safety does not rest on parsing C++ as the compiler does:
-a last pass misspells whatever could be an include directive, in comments and strings too.
+The compiler is given a source with no `#include` left in it. CUDA's headers and our standard ones are taken out and
+read first, before any macro of the source can steer their own computed includes. Safety does not rest on parsing C++
+as the compiler does: a last pass misspells whatever could be an include directive, in comments and strings too.
 """
 
 import re
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from warplab.compiler.source.header_names import is_cuda_header
 from warplab.compiler.source.lexer import as_preprocessed, blank, code_only
+from warplab.compiler.source.standard_headers import STANDARD_FOLDER, STANDARD_HEADERS, implicit_constants
 from warplab.compiler.source.text import line_at
 from warplab.findings import Finding, KernelError
 
@@ -26,8 +27,8 @@ _FILE_TEST = "has_include"
 
 @dataclass(frozen=True)
 class GuardedSource:
-    text: str  # line for line with the original
-    headers: tuple[Path, ...]
+    text: str  # its lines have the original's numbers
+    headers: tuple[Path, ...]  # to be read first, in this order
 
 
 def guard(source: str, folders: Sequence[Path]) -> GuardedSource:
@@ -44,6 +45,8 @@ def guard(source: str, folders: Sequence[Path]) -> GuardedSource:
         plain = _PLAIN_INCLUDE.fullmatch(text)
         name = (plain[1] or plain[2]) if plain else ""
         found = [folder / name for folder in folders if is_cuda_header(name) and (folder / name).is_file()]
+        if name in STANDARD_HEADERS:
+            found = [STANDARD_FOLDER / name]
         if found:
             headers.append(found[0])
             replacement = ""
@@ -51,7 +54,12 @@ def guard(source: str, folders: Sequence[Path]) -> GuardedSource:
             replacement = f"#error {REFUSED}"  # an error only where no #if skips it
         pieces += [source[done:start], replacement, blank(source[start:stop])]
         done = stop
-    return GuardedSource(_misspell_directives("".join(pieces) + source[done:]), tuple(dict.fromkeys(headers)))
+    text = _misspell_directives("".join(pieces) + source[done:])
+    if constants := implicit_constants(joined):
+        text = f"{constants}#line 1\n{text}"
+    # CUDA's headers define some of the same macros, and are not written to find them defined.
+    headers.sort(key=lambda header: header.parent == STANDARD_FOLDER)
+    return GuardedSource(text, tuple(dict.fromkeys(headers)))
 
 
 def _join_spliced_lines(source: str) -> tuple[str, list[int]]:
