@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from warplab import KernelError, cp
+from warplab import KernelError
 from warplab.compiler.loading import load_module
 from warplab.compiler.source.standard_headers import STANDARD_FOLDER, STANDARD_HEADERS
 from warplab.exercises.attempt import Trial, attempt
@@ -16,11 +16,25 @@ INTEGERS = {"SCHAR": "i1", "SHRT": "i2", "INT": "i4", "LONG": "i8", "LLONG": "i8
     f"INT{8 * size}": f"i{size}" for size in (1, 2, 4, 8)
 }
 CONSTANTS = {
-    **{"INFINITY": math.inf, "-INFINITY": -math.inf, "NAN": math.nan, "HUGE_VAL": math.inf, "HUGE_VALF": math.inf},
-    **{"FLT_MAX": SINGLE.max, "FLT_MIN": SINGLE.tiny, "FLT_EPSILON": SINGLE.eps},
-    **{"DBL_MAX": DOUBLE.max, "DBL_MIN": DOUBLE.tiny, "DBL_EPSILON": DOUBLE.eps},
-    **{"M_PI": math.pi, "M_E": math.e, "M_LN2": math.log(2), "M_SQRT2": math.sqrt(2), "M_PI_4": math.pi / 4},
-    **{"INT_MIN": -(2**31), "INT_MAX": 2**31 - 1, "UINT_MAX": 2**32 - 1},
+    "INFINITY": math.inf,
+    "-INFINITY": -math.inf,
+    "NAN": math.nan,
+    "HUGE_VAL": math.inf,
+    "HUGE_VALF": math.inf,
+    "FLT_MAX": SINGLE.max,
+    "FLT_MIN": SINGLE.tiny,
+    "FLT_EPSILON": SINGLE.eps,
+    "DBL_MAX": DOUBLE.max,
+    "DBL_MIN": DOUBLE.tiny,
+    "DBL_EPSILON": DOUBLE.eps,
+    "M_PI": math.pi,
+    "M_E": math.e,
+    "M_LN2": math.log(2),
+    "M_SQRT2": math.sqrt(2),
+    "M_PI_4": math.pi / 4,
+    "INT_MIN": -(2**31),
+    "INT_MAX": 2**31 - 1,
+    "UINT_MAX": 2**32 - 1,
 }
 
 
@@ -85,5 +99,5 @@ def test_lines_keep_their_numbers_after_a_constant_is_defined():
 
 @pytest.mark.parametrize("text", ["#include <math.h>", "#include <cstdint>", "__device__ float most = FLT_MAX;"])
 def test_a_plain_kernel_is_refused_what_cupy_refuses(text):
-    with pytest.raises((KernelError, cp.cuda.compiler.CompileException)):
-        cp.RawKernel(f'{text}\nextern "C" __global__ void k() {{}}', "k").compile()
+    with pytest.raises(KernelError, match=r"math\.h|cstdint|FLT_MAX"):
+        load_module(f'{text}\nextern "C" __global__ void k() {{}}').signature("k")
