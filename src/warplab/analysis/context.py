@@ -16,11 +16,12 @@ class LaunchContext:
     shared_mem: int
     source: str
     names: ArrayNames
+    bound: BoundLaunch
 
     @classmethod
     def of(cls, bound: BoundLaunch) -> "LaunchContext":
         launch = bound.launch
-        return cls(launch.grid, launch.block, launch.shared_mem, bound.module.source, ArrayNames(bound))
+        return cls(launch.grid, launch.block, launch.shared_mem, bound.module.source, ArrayNames(bound), bound)
 
     @property
     def blocks(self) -> int:
