@@ -10,9 +10,10 @@ from collections.abc import Sequence
 
 from warplab import doctor
 from warplab.classroom import commands as classroom_commands
+from warplab.classroom.quiz import command as quiz_command
 from warplab.exercises import commands as exercise_commands
 from warplab.inputs.errors import InputError
-from warplab.publishing import build_command, notebooks_command
+from warplab.publishing import build_command, notebooks_command, serve_command
 
 BAD_CALL = 2
 
@@ -20,13 +21,15 @@ BAD_CALL = 2
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="warplab", description="Learn, check and grade CUDA, with or without a GPU.")
     subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
-    for name, module in {"notebooks": notebooks_command, "build": build_command, "doctor": doctor}.items():
+    modules = {"notebooks": notebooks_command, "build": build_command, "serve": serve_command, "doctor": doctor}
+    for name, module in modules.items():
         description = module.__doc__ or ""
         command = subparsers.add_parser(name, help=re.split(r"\.\s|\.$", description)[0], description=description)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     exercise_commands.add_commands(subparsers)
     classroom_commands.add_commands(subparsers)
+    quiz_command.add_commands(subparsers)
     return parser
 
 

@@ -120,7 +120,7 @@ def _execute(path: Path, folder: Path, on_gpu: bool, turns: Turns) -> Execution:
 
 
 def _kernel_environment(scratch: str) -> dict[str, str]:
-    environment = {**os.environ, "WARPLAB_STATIC": "1", "IPYTHONDIR": f"{scratch}/ipython"}
+    environment = {**os.environ, "WARPLAB_STATIC": "1", "WARPLAB_EDITABLE": "1", "IPYTHONDIR": f"{scratch}/ipython"}
     environment.pop("MPLBACKEND", None)
     environment.setdefault("OPENBLAS_NUM_THREADS", "1")
     if search_path := environment.get("PYTHONPATH"):

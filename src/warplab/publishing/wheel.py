@@ -23,10 +23,10 @@ def wheel_name() -> str:
 
 def make_wheel(folder: Path) -> Path:
     """Write the wheel into `folder`, and return its path."""
-    contents = dict(_files(PACKAGE, "warplab"))
+    contents = dict(files_under(PACKAGE, "warplab"))
     if IN_CHECKOUT:
         for source, target in project()["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"].items():
-            contents.update(_files(ROOT / source, target))
+            contents.update(files_under(ROOT / source, target))
     info = f"warplab-{version()}.dist-info"
     contents.update({f"{info}/{name}": text.encode() for name, text in _metadata().items()})
     contents[f"{info}/RECORD"] = _record(contents, f"{info}/RECORD")
@@ -41,13 +41,13 @@ def make_wheel(folder: Path) -> Path:
     return path
 
 
-def _files(source: Path, target: str) -> Iterator[tuple[str, bytes]]:
+def files_under(source: Path, target: str) -> Iterator[tuple[str, bytes]]:
     if source.is_file():
         yield target, source.read_bytes()
     else:
         for child in sorted(source.iterdir()):
             if child.name not in LITTER:
-                yield from _files(child, f"{target}/{child.name}")
+                yield from files_under(child, f"{target}/{child.name}")
 
 
 def _metadata() -> dict[str, str]:
