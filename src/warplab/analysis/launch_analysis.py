@@ -1,6 +1,7 @@
 """What is known of one launch. Figures, verdicts and `Trace` all read this."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -82,6 +83,10 @@ class Analysis:
     @cached_property
     def overview(self) -> Overview:
         return self._summarise()
+
+    def memory_as_launched(self) -> AbstractContextManager[None]:
+        """Within this, each allocation holds what the launch found in it."""
+        return self._replay.memory_as_launched()
 
     def log(self, block: int = 0, build: Build = "as written") -> BlockLog:
         return self.logs([block], build)[0]

@@ -1,6 +1,8 @@
 """The runs that judge a launch: as written, then optimised, then again if there may be a race."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from warplab.analysis.binding.launch import BoundLaunch
 from warplab.analysis.context import LaunchContext
@@ -20,69 +22,106 @@ from warplab.analysis.races.messages import describe_races
 from warplab.analysis.races.screen import RaceScreen
 from warplab.analysis.replay import Replay
 from warplab.compiler.protocol import Build
-from warplab.findings import KernelError
+from warplab.findings import Finding, KernelError
 from warplab.sim import Allocation, Limits, Observer, Result
 from warplab.sim.events import Batch, Fault, Halt
 
 
-def analyse(bound: BoundLaunch, *, limits: Limits | None = None, log: bool = True) -> Analysis:
-    """Changes no argument. With `log=False`, what figures need is left until they ask for it."""
+def analyse(
+    bound: BoundLaunch,
+    *,
+    limits: Limits | None = None,
+    log: bool = True,
+    observers: Sequence[Observer] = (),
+    judge_optimised: bool = False,
+) -> Analysis:
+    """Changes no argument. With `log=False`, what figures need is left until they ask for it.
+
+    `observers` watch the run that gives the outputs. With `judge_optimised`, a kernel that has no error as written is
+    searched for errors in that run too, so that nothing can hide in the difference between the builds.
+    """
     context, replay = LaunchContext.of(bound), Replay(bound, limits or Limits())
     logs = LogStore(replay, context)
-    termination = TerminationDetector(context, replay.limits)
-    # A cause is listed before the races, and an effect after: a race often makes threads read what is not yet written.
-    causes: list[Detector] = [BoundsDetector(context), BarrierDetector(context), ShuffleDetector(context)]
-    effects: list[Detector] = [UninitializedDetector(context), termination]
+    written = _Judges(context, replay, "as written")
 
     def run(build: Build, *observers: Observer) -> Result:
         result = replay.run(build, [*observers, logs.recorder(build)] if log else observers)
-        findings = [report.finding for report in _reports(causes + effects)] if result.halted else []
+        findings = [report.finding for report in written.termination.reports()] if result.halted else []
         if any(finding.kind == "unsupported" for finding in findings):
-            raise KernelError(findings, context.source)
+            raise KernelError([report.finding for report in _reports(written.causes + written.effects)], context.source)
         return result
 
-    screen, overview = RaceScreen(), OverviewCollector(context.names, context.blocks)
-    result = run("as written", *causes, *effects, screen, overview)
-    widened, counters = BoundsDetector(context), None
+    overview = OverviewCollector(context.names, context.blocks)
+    result = run("as written", *written.observers, overview)
+    written.find_races()
+    widened, counters, optimised = BoundsDetector(context), None, None
     if not result.halted:
+        del result  # its copies of the arrays
+        if judge_optimised and not _errors(written.reports()):
+            optimised = _Judges(context, replay, "optimised")
         collector = CounterCollector(context.names, bound.module, "optimised")
-        result = run("optimised", collector, _WhatOptimisingAdds(termination, widened))
+        added = _WhatOptimisingAdds(written.termination, widened)
+        result = run("optimised", collector, added, *observers, *(optimised.observers if optimised else ()))
         counters = collector.counters()
-    races = _find_races(screen, replay, context)
 
-    reports = _reports(causes)
+    reports, races = written.reports(), written.races
     if not any(report.finding.kind == "misaligned" for report in reports):
-        reports += widened.reports()
-    reports += [BlockFinding(race.finding, race.second.block) for race in races] + _reports(effects)
+        reports = written.reports(widened.reports())
+    if optimised and not _errors(reports):
+        optimised.find_races()
+        reports += [BlockFinding(_of_optimised(finding), block) for finding, block in _errors(optimised.reports())]
+        races += [
+            replace(r, finding=_of_optimised(r.finding)) for r in optimised.races if r.finding.severity == "error"
+        ]
     blocks = dict(reports)
     findings = sorted([*bound.warnings, *blocks], key=lambda finding: finding.severity != "error")
-    replay.keep(region for region in screen.shadows if isinstance(region, Allocation))
+    shadows = written.screen.shadows
+    replay.keep(region for region in shadows if isinstance(region, Allocation))
     return Analysis(
-        bound,
-        context,
-        result,
-        findings,
-        blocks,
-        races,
-        counters,
-        lambda: overview.overview(screen.shadows),
-        logs,
-        replay,
+        bound, context, result, findings, blocks, races, counters, lambda: overview.overview(shadows), logs, replay
     )
 
 
-def _find_races(screen: RaceScreen, replay: Replay, context: LaunchContext) -> list[Race]:
-    suspects = screen.suspects()
-    if not suspects:
-        return []
-    finder = RaceFinder(context, suspects)
-    with suppress(Settled):
-        replay.run("as written", [finder.order, finder])
-    return describe_races(finder.conflicts(), context)
+class _Judges:
+    """The detectors of one build's run, and the search for races that may follow it."""
+
+    def __init__(self, context: LaunchContext, replay: Replay, build: Build) -> None:
+        self._context, self._replay, self._build = context, replay, build
+        self.termination = TerminationDetector(context, replay.limits)
+        # A cause is listed before the races, and an effect after: a race often makes threads read what is not written.
+        self.causes: list[Detector] = [BoundsDetector(context), BarrierDetector(context), ShuffleDetector(context)]
+        self.effects: list[Detector] = [UninitializedDetector(context), self.termination]
+        self.screen = RaceScreen()
+        self.races: list[Race] = []
+
+    @property
+    def observers(self) -> list[Observer]:
+        return [*self.causes, *self.effects, self.screen]
+
+    def find_races(self) -> None:
+        suspects = self.screen.suspects()
+        if not suspects:
+            return
+        finder = RaceFinder(self._context, suspects)
+        with suppress(Settled):
+            self._replay.run(self._build, [finder.order, finder])
+        self.races = describe_races(finder.conflicts(), self._context)
+
+    def reports(self, more_causes: Sequence[BlockFinding] = ()) -> list[BlockFinding]:
+        races = [BlockFinding(race.finding, race.second.block) for race in self.races]
+        return [*_reports(self.causes), *more_causes, *races, *_reports(self.effects)]
 
 
 def _reports(detectors: list[Detector]) -> list[BlockFinding]:
     return [report for detector in detectors for report in detector.reports()]
+
+
+def _errors(reports: list[BlockFinding]) -> list[BlockFinding]:
+    return [report for report in reports if report.finding.severity == "error"]
+
+
+def _of_optimised(finding: Finding) -> Finding:
+    return replace(finding, fields={**finding.fields, "build": "optimised"})
 
 
 class _WhatOptimisingAdds(Observer):

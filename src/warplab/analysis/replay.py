@@ -17,7 +17,7 @@ class Replay:
     def run(self, build: Build, observers: Sequence[Observer]) -> Result:
         bound = self.bound
         program, entry = bound.module.program(build), bound.signature.entry
-        with self._memory_as_launched():
+        with self.memory_as_launched():
             return simulate(program, entry, bound.launch, bound.variables, observers, self.limits, scratch=True)
 
     def keep(self, allocations: Iterable[Allocation]) -> None:
@@ -25,7 +25,7 @@ class Replay:
         self._snapshot = {allocation: allocation.data.copy() for allocation in allocations}
 
     @contextmanager
-    def _memory_as_launched(self) -> Iterator[None]:
+    def memory_as_launched(self) -> Iterator[None]:
         """Addresses must stay, as arrays can hold pointers."""
         current = {allocation: allocation.data for allocation in self._snapshot}
         try:

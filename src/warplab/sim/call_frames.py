@@ -42,6 +42,6 @@ class Frame:
     def site(self, instruction: Instruction) -> Site:
         site = self._sites.get(instruction)
         if site is None:
-            site = Site(instruction.line or self.line, instruction.name, next(self.machine.serials))
+            site = Site(instruction.line or self.line, instruction.name, next(self.machine.serials), instruction)
             self._sites[instruction] = site
         return site

@@ -4,12 +4,14 @@
 array of an event runs parallel to it. Observers must not write to these arrays, but may keep them.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from warplab.ptx.program import Instruction
 from warplab.sim.regions import Region, Space
 
 Array = NDArray[Any]
@@ -24,6 +26,7 @@ class Site:
     line: int | None
     opcode: str
     key: int  # differs between instructions, and between the call paths that reach one
+    instruction: Instruction = field(default=Instruction("", (), (), None), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +73,26 @@ class Access:
     order: str  # "weak", "volatile", "relaxed", "acquire", "release" or "acq_rel"
     scope: str  # "cta", "gpu" or "sys"
     serial: int  # the same for the parts of one request that reaches several regions
+    result_used: bool = True  # false for an atomic whose old value no instruction reads
+    taint: Array | None = None  # an observer that `steers` may set it for a load: whose values to follow as poison
+
+
+@dataclass(slots=True)
+class LocalAccess:
+    """Threads load or store their local memory. The arguments of a call do not count."""
+
+    site: Site
+    kind: AccessKind
+    threads: Threads
+
+
+@dataclass(slots=True)
+class Watch:
+    """Threads are about to run an instruction that the observer named among its `watchpoints`."""
+
+    site: Site
+    threads: Threads
+    values: tuple[Array, ...]  # of the instruction's `reads`: any dtype of their width, and one value where all agree
 
 
 @dataclass(slots=True)
@@ -103,6 +126,7 @@ class WarpSync:
     masks: Array  # uint32: the lanes that each thread named
     met: Array  # uint32: the named lanes that came
     missing: Array  # uint32: named lanes that are still running and can never come
+    bounds: Array | None = None  # a shuffle's packed width and clamp, and one value where all agree
 
 
 @dataclass(slots=True)
@@ -116,7 +140,7 @@ class Fence:
 class PoisonSource:
     """Where an undefined value was first read, with one thread that read it."""
 
-    cause: Literal["shared", "local", "variable", "absent-lane"]
+    cause: Literal["shared", "local", "variable", "absent-lane", "global", "tainted"]
     site: Site
     block: int  # within the grid
     thread: int
@@ -159,11 +183,19 @@ class Halt:
 class Observer:
     """Override what you need: the simulator builds only the events that someone listens to."""
 
+    steers = False  # whether it changes the run, and so must hear of each event as it happens
+
+    def watchpoints(self) -> Collection[Instruction]:
+        """Asked once a run. Instructions of another program than the one that runs do no harm."""
+        return ()
+
     def on_batch(self, batch: Batch) -> None: ...
     def on_batch_end(self, batch: Batch) -> None: ...
     def on_step(self, step: Step) -> None: ...
     def on_branch(self, branch: Branch) -> None: ...
     def on_access(self, access: Access) -> None: ...
+    def on_local_access(self, access: LocalAccess) -> None: ...
+    def on_watch(self, watch: Watch) -> None: ...
     def on_fault(self, fault: Fault) -> None: ...
     def on_barrier(self, barrier: Barrier) -> None: ...
     def on_warp_sync(self, sync: WarpSync) -> None: ...

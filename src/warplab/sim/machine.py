@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from warplab.ptx.program import Function, Program
-from warplab.sim.events import Array, Batch, Observer, Site, Threads
+from warplab.ptx.program import Function, Instruction, Program
+from warplab.sim.events import Array, Batch, Observer, Site, Threads, Watch
 from warplab.sim.launch import Launch, position_register
 from warplab.sim.limits import DETOUR, Limits
 from warplab.sim.memory import GlobalMemory, LocalMemory, SharedMemory
@@ -42,6 +42,11 @@ class Machine:
             event: [getattr(o, event) for o in observers if getattr(type(o), event) is not getattr(Observer, event)]
             for event in _EVENTS
         }
+        self.watchers: dict[Instruction, list[Observer]] = {}
+        for observer in observers:
+            for instruction in observer.watchpoints():
+                self.watchers.setdefault(instruction, []).append(observer)
+        self.operations: dict[object, Any] = {}  # by basic block, with the watchpoints set
         self.follows_poison = bool(self.listeners["on_poison"])
         self.global_memory = GlobalMemory(scratch)
         self.shared = SharedMemory(program.shared_layout(kernel.name), launch.shared_mem, self.follows_poison)
@@ -68,6 +73,10 @@ class Machine:
     def emit(self, event: str, details: object) -> None:
         for listener in self.listeners[event]:
             listener(details)
+
+    def emit_watch(self, watch: Watch) -> None:
+        for observer in self.watchers[watch.site.instruction]:
+            observer.on_watch(watch)
 
     def charge_detour(self, threads: int, times: int = 1) -> None:
         """Count work that the instruction's usual cost does not cover."""

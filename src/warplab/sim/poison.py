@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from warplab.ptx.program import Instruction, Operand, Register
-from warplab.sim.events import Array, PoisonSource, PoisonUse, Threads
+from warplab.sim.events import Access, Array, PoisonSource, PoisonUse, Threads
 from warplab.sim.memory import UNWRITTEN
 from warplab.sim.regions import Region
 from warplab.sim.registers import CLEAN
@@ -19,7 +19,7 @@ from warplab.sim.registers import CLEAN
 if TYPE_CHECKING:
     from warplab.sim.registers import Registers
 
-Cause = Literal["shared", "local", "variable", "absent-lane"]
+Cause = Literal["shared", "local", "variable", "absent-lane", "global", "tainted"]
 Use = Literal["store", "address", "branch"]
 
 _UNASSIGNED = 0xFE  # a variable that was given no value, until something other than a move reads it
@@ -62,6 +62,19 @@ def marks_from_memory(
         ledger = registers.machine.poison
         marks.view(np.uint8)[unwritten] = ledger.number(registers, read, cause, int(threads[first]), region, position)
     return marks
+
+
+def with_taint(registers: Registers, access: Access, marks: Array) -> Array:
+    """Add marks for the values that an observer asked to follow."""
+    assert access.taint is not None
+    if not access.taint.any():
+        return marks
+    first = int(access.taint.argmax())
+    thread, position = int(access.threads[first]), int(access.offsets[first])
+    number = registers.machine.poison.number(
+        registers, access.site.instruction, "tainted", thread, access.region, position
+    )
+    return np.where(access.taint, number * EVERY_BYTE, marks)
 
 
 def marks_read(registers: Registers, read: Instruction, number: int) -> Array:

@@ -145,7 +145,8 @@ class Synchroniser:
             met = masks & participants.lanes[warps]
             if self.machine.listeners["on_warp_sync"]:
                 missing = masks & self._still_running()[warps] & ~met
-                self.machine.emit("on_warp_sync", WarpSync(arrival.site, arrival.threads, masks, met, missing))
+                sync = WarpSync(arrival.site, arrival.threads, masks, met, missing, collective.bounds(registers))
+                self.machine.emit("on_warp_sync", sync)
             collective.finish(registers, participants, met)
         return arrivals
 

@@ -12,11 +12,15 @@ from warplab.ptx.loop_control import steering_registers
 from warplab.ptx.opcodes import COLLECTIVES
 from warplab.ptx.program import Function, Instruction, Program
 from warplab.sim import instructions, limits
+from warplab.sim.events import Watch
 from warplab.sim.instructions.decoder import Executor, FunctionFacts
 from warplab.sim.instructions.warp import Collective, collective
 from warplab.sim.limits import WorkCost
+from warplab.sim.machine import Machine
 from warplab.sim.poison_rules import carry_marks
 from warplab.sim.registers import Registers
+
+Operation = tuple[Executor, Instruction, tuple[int, ...]]  # and the registers that are dead after it
 
 _translated: WeakKeyDictionary[Function, TranslatedFunction] = WeakKeyDictionary()
 
@@ -25,6 +29,15 @@ def code_of(program: Program, function: Function) -> TranslatedFunction:
     if function not in _translated:
         _translated[function] = TranslatedFunction(program, function)
     return _translated[function]
+
+
+def _with_watchpoint(operation: Executor, instruction: Instruction) -> Executor:
+    def run(registers: Registers) -> None:
+        values = tuple([registers[number] for number in instruction.reads])
+        registers.machine.emit_watch(Watch(registers.frame.site(instruction), registers.threads, values))
+        operation(registers)
+
+    return run
 
 
 class TranslatedFunction:
@@ -60,8 +73,8 @@ class TranslatedBlock:
         self._changes = self.live.intersection(number for each in block.instructions for number in each.writes)
 
     def run(self, registers: Registers) -> None:
-        marked = registers.marked
-        for operation, instruction, dead in self._operations:
+        marked, machine = registers.marked, registers.machine
+        for operation, instruction, dead in self._watched(machine) if machine.watchers else self._operations:
             if marked and not (marked.isdisjoint(instruction.reads) and marked.isdisjoint(instruction.writes)):
                 carry_marks(registers, instruction)
             operation(registers)
@@ -71,8 +84,17 @@ class TranslatedBlock:
         registers.changed |= self._changes
         registers.live = self.live
 
+    def _watched(self, machine: Machine) -> list[Operation]:
+        operations: list[Operation] | None = machine.operations.get(self)
+        if operations is None:
+            operations = machine.operations[self] = [
+                (_with_watchpoint(run, instruction) if instruction in machine.watchers else run, instruction, dead)
+                for run, instruction, dead in self._operations
+            ]
+        return operations
+
     @cached_property
-    def _operations(self) -> list[tuple[Executor, Instruction, tuple[int, ...]]]:
+    def _operations(self) -> list[Operation]:
         live, operations = set(self.live), []
         for instruction in reversed(self.basic_block.instructions):
             dead = tuple({*instruction.reads, *instruction.writes} - live)

@@ -16,7 +16,7 @@ class UninitializedDetector(Detector):
 
     def on_poison(self, use: PoisonUse) -> None:
         source = use.source
-        if source.cause == "absent-lane":
+        if source.cause in ("absent-lane", "tainted"):
             return
         # An array that is not filled is one mistake, on however many lines it is read.
         key = (source.cause, source.region.name if source.region else source.site.line)

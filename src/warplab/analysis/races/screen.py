@@ -10,6 +10,8 @@ import numpy as np
 
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.races.shadow_memory import (
+    ATOMIC,
+    BLOCK_SCOPE,
     READ,
     MemoryKey,
     ShadowMemory,
@@ -111,7 +113,10 @@ class RaceScreen(BatchObserver):
         if region not in self.shadows:
             self.shadows[region] = ShadowMemory(extent_of(region), access.width)
         threads = self._numbers if access.threads.size == self._numbers.size else self._numbers[access.threads]
-        self.shadows[region].mark(positions_of(access, self.batch), access.width, threads, access_class(access))
+        how = access_class(access)
+        if how == ATOMIC and access.scope == "cta":
+            how |= BLOCK_SCOPE
+        self.shadows[region].mark(positions_of(access, self.batch), access.width, threads, how)
 
     def on_barrier(self, barrier: Barrier) -> None:
         arrived = sum(threads.size for _, threads in barrier.arrivals)

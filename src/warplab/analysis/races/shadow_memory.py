@@ -5,13 +5,15 @@ import numpy as np
 from warplab.sim.events import Access, Array, Batch
 from warplab.sim.regions import Region
 
-READ, WRITTEN, ATOMIC, SHARED = 1, 2, 4, 8
+READ, WRITTEN, ATOMIC, SHARED, BLOCK_SCOPE = 1, 2, 4, 8, 16
 WIDEST = 16
 
 MemoryKey = Region | int
 
-_FLAGS = np.arange(2 * SHARED)
-_CONTENDED = (_FLAGS & SHARED > 0) & ((_FLAGS & WRITTEN > 0) | (_FLAGS & (READ | ATOMIC) == READ | ATOMIC))
+_FLAGS = np.arange(2 * BLOCK_SCOPE)
+_CONTENDED = (_FLAGS & SHARED > 0) & (
+    (_FLAGS & (WRITTEN | BLOCK_SCOPE) > 0) | (_FLAGS & (READ | ATOMIC) == READ | ATOMIC)
+)
 
 
 def access_class(access: Access) -> int:

@@ -46,8 +46,11 @@ def _read(registers: Registers, accessor: Accessor, part: Part, serial: int) -> 
     cells = part.store.cells(part.region, accessor.size, False)
     places = [part.place(accessor.size, member) for member in range(accessor.count)]
     values = [cells[skipped:].take(index) for skipped, index in places]
-    accessor.announce(registers, part, values, serial)
-    return values, [accessor.loaded_marks(registers, part, place, member) for member, place in enumerate(places)]
+    access = accessor.announce(registers, part, values, serial)
+    marks = [accessor.loaded_marks(registers, part, place, member) for member, place in enumerate(places)]
+    if access and access.taint is not None:
+        marks = [poison.with_taint(registers, access, each) for each in marks]
+    return values, marks
 
 
 def _deliver(registers: Registers, result: Operand, value: Array, marks: Array) -> None:

@@ -6,7 +6,7 @@ from warplab.ptx.declarations import PtxError
 from warplab.ptx.program import Address, Operand, Register
 from warplab.sim import poison
 from warplab.sim.addressing import Part, resolve
-from warplab.sim.events import Access, AccessKind, Array
+from warplab.sim.events import Access, AccessKind, Array, LocalAccess
 from warplab.sim.instructions.decoder import DTYPES, Decoder, Reader
 from warplab.sim.instructions.move import WINDOWS
 from warplab.sim.memory import LOCAL_WINDOW, CellIndices
@@ -27,6 +27,7 @@ class Accessor:
         self.count = count
         self.order = decoder.choice(*_ORDERS, default="relaxed" if kind == "atomic" else "weak")
         self.scope = decoder.choice("cta", "sys", default="gpu")
+        self._result_used = kind != "atomic" or not decoder.facts.read.isdisjoint(self.instruction.writes)
         space = space or decoder.choice(*WINDOWS, "param")
         self._base, self._shift = _address_of(decoder, decoder.operands[position], space)
 
@@ -37,16 +38,22 @@ class Accessor:
     def last_address(self, registers: Registers) -> int:
         return int(self._base(registers)[-1])
 
-    def announce(self, registers: Registers, part: Part, values: list[Array], serial: int) -> None:
+    def announce(self, registers: Registers, part: Part, values: list[Array], serial: int) -> Access | None:
         machine, threads = registers.machine, part.threads
-        if part.region.space == "local" or not machine.listeners["on_access"]:
-            return
+        if part.region.space == "local":
+            if machine.listeners["on_local_access"]:
+                machine.emit("on_local_access", LocalAccess(registers.frame.site(self.instruction), self.kind, threads))
+            return None
+        if not machine.listeners["on_access"]:
+            return None
         offsets, *each = (a if a.size == threads.size else a.repeat(threads.size) for a in (part.offsets, *values))
         site, width = registers.frame.site(self.instruction), self.size * self.count
         access = Access(
             site, self.kind, part.region, threads, offsets, width, tuple(each), self.order, self.scope, serial
         )
+        access.result_used = self._result_used
         machine.emit("on_access", access)
+        return access
 
     def loaded_marks(self, registers: Registers, part: Part, place: CellIndices, member: int = 0) -> Array:
         kept, (skipped, index) = part.store.marks(self.size), place

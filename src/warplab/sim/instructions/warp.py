@@ -75,6 +75,9 @@ class Collective:
         assert self._mask
         return self._mask(registers)
 
+    def bounds(self, registers: Registers) -> Array | None:
+        return None
+
     def offer(self, registers: Registers, participants: Participants) -> None:
         if self._offered:
             operand, read = self._offered
@@ -116,6 +119,9 @@ class _Shuffle(Collective):
         super().__init__(decoder, 1, "u32")
         self._mode = decoder.choice("up", "down", "bfly", "idx")
         self._lane, self._bounds = decoder.source(2, "s32"), decoder.source(3, "s32")
+
+    def bounds(self, registers: Registers) -> Array:
+        return self._bounds(registers)
 
     def finish(self, registers: Registers, participants: Participants, met: Array) -> None:
         threads, instruction = registers.threads, self.decoder.instruction
