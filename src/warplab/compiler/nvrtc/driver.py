@@ -38,6 +38,7 @@ class PtxOutput:
     ptx: str
     lowered_names: dict[str, str]  # name expression -> PTX symbol
     warnings: tuple[Diagnostic, ...]
+    log: str
 
 
 def compile_ptx(unit: TranslationUnit, arch: str, debug: bool = False) -> PtxOutput:
@@ -67,7 +68,7 @@ def compile_ptx(unit: TranslationUnit, arch: str, debug: bool = False) -> PtxOut
         raise CompileError(diagnostics)
     if cacheable and stored is None:
         disk.store(key, [ptx, lowered_names, log])
-    return PtxOutput(ptx, lowered_names, tuple(diagnostics))
+    return PtxOutput(ptx, lowered_names, tuple(diagnostics), log)
 
 
 def without_host_files(source: str) -> str:
