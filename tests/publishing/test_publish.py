@@ -52,6 +52,25 @@ def test_earlier_wheels_stay_and_earlier_pages_go(clone):
     assert git(clone, "status", "--porcelain") == ""
 
 
+def commits(clone):
+    return int(git(clone.parent / "origin", "rev-list", "--count", "gh-pages"))
+
+
+def test_the_branch_never_holds_two_engines(clone):
+    clang, newer_clang = (f"_static/live/engine/llvm.core.wasm-{name}.bin" for name in "ab")
+    publish(clone, "index.html", "wheels/aa/w.whl", clang, "_static/live/engine/warplab.tar-a.bin")
+    publish(clone, "index.html", "new.html", clang, "_static/live/engine/warplab.tar-b.bin")
+    assert commits(clone) == 2
+    publish(clone, "index.html", newer_clang)
+    assert commits(clone) == 1
+    assert published(clone) == {"index.html", "wheels/aa/w.whl", newer_clang}
+
+
+def test_a_site_that_cannot_run_kernels_is_published_with_a_warning(clone):
+    assert "ci/live add" in publish(clone, "index.html").stderr
+    assert published(clone) == {"index.html"}
+
+
 def test_nothing_is_published_without_a_site_or_a_remote(clone):
     assert "no site to publish" in publish(clone).stderr
     git(clone, "remote", "set-url", "origin", str(clone.parent / "nowhere"))

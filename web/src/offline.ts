@@ -10,8 +10,9 @@ export function keepSiteOffline(): void {
 }
 
 async function register(): Promise<void> {
-  await navigator.serviceWorker.register(new URL("../../service-worker.js", import.meta.url));
-  const { active } = await navigator.serviceWorker.ready;
-  // These were fetched before it was there to see them.
-  active?.postMessage([location.href, ...performance.getEntriesByType("resource").map((entry) => entry.name)]);
+  const script = new URL("../../service-worker.js", import.meta.url);
+  const { installing, waiting, active } = await navigator.serviceWorker.register(script);
+  // It may not have been there to see these go by.
+  const fetched = performance.getEntriesByType("resource").map((entry) => entry.name);
+  (installing ?? waiting ?? active)?.postMessage([location.href, ...fetched]);
 }

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 
 const [pyodideFolder = "", folder = ""] = process.argv.slice(2);
 const { loadPyodide } = (await import(pathToFileURL(`${pyodideFolder}/pyodide.mjs`).href)) as typeof import("pyodide");
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/sources", folder);
 // A hash in place of a time, so that the same source always gives the same bytes.
 const compiled = pyodide.runPython(`

@@ -2,7 +2,7 @@
 
 import { parseTar } from "nanotar";
 import { loadPyodide, type PyodideAPI } from "pyodide";
-import lockFile from "pyodide/pyodide-lock.json";
+import { info } from "pyodide/pyodide-lock.json";
 
 import type { OpenPiece, PieceName } from "../pieces";
 import type { RunClang } from "./clang";
@@ -41,7 +41,7 @@ export async function startPython(open: OpenPiece, giveAddress: GiveAddress): Pr
     indexURL: wasm.slice(0, -"pyodide.asm.wasm".length),
     stdLibURL,
     createPyodideModule: glue.default,
-    lockFileContents: JSON.stringify({ info: lockFile.info, packages: {} }),
+    lockFileContents: JSON.stringify({ info, packages: {} }),
     env: { WARPLAB_DEVICE: "cpu", WARPLAB_COMPILER: "clang", PYTHONDONTWRITEBYTECODE: "1" },
     fsInit: (fileSystem, { sitePackages }) => {
       for (const archive of archives) unpack(archive, fileSystem, sitePackages);

@@ -15,8 +15,9 @@ _COMPILED = {
         ["Apache-2.0", "ISC"],
     ),
     "pyodide": (
-        "It is Pyodide (MPL-2.0) and CPython (Python-2.0.1), built with Emscripten (MIT). The sources name the libraries"
-        " that CPython links. Python's standard library is shipped as bytecode, without the parts that Warplab never uses.",
+        "It is Pyodide (MPL-2.0) and CPython (Python-2.0.1), built with Emscripten (MIT).\n"
+        "Its sources name the libraries that CPython links.\n"
+        "Python's standard library is shipped as bytecode, without some parts that Warplab never uses.",
         ["MPL-2.0", "Python-2.0.1", "MIT"],
     ),
 }

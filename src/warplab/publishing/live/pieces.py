@@ -17,17 +17,23 @@ from warplab.exercises.exercise import Exercise
 from warplab.exercises.folder import catalog
 from warplab.publishing.live.bundler import Bundler
 from warplab.publishing.live.in_worker import EXERCISES
-from warplab.publishing.live.toolchain import call, digest, live_cache, node, node_modules, store, wheels
+from warplab.publishing.live.toolchain import WEB, call, digest, live_cache, node, node_modules, store, wheels
 from warplab.publishing.sources import PACKAGE
 from warplab.publishing.wheel import files_under
 
 Files = dict[str, bytes]  # by relative path
 Manifest = dict[str, dict[str, str | int]]
 
-_UNUSED_STDLIB = re.compile(r"(_pyrepl|__phello__|curses|dbm|sqlite3|wsgiref|xml|xmlrpc|zoneinfo)/|_pydecimal\.py")
+# An instructor's reference.py runs here too, so only what cannot serve it is left out.
+_UNUSED_STDLIB = re.compile(
+    r"""(_pyrepl|__phello__|curses|dbm|multiprocessing|sqlite3|unittest|wsgiref|xml|xmlrpc|zoneinfo)/
+    | (_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools|poplib|smtplib)\.py
+    | encodings/(cp(?!437|1252)|iso|mac_|euc_|shift_)""",
+    re.VERBOSE,
+)
 _UNUSED_IN_WHEELS = re.compile(
     r"""[^/]+\.dist-info/ | .*/tests/ | .*_tests\.[^/]+\.so | .*-linux-gnu\.so | .*\.(pyi|pxd|pyx|h|c|a|ini|pc|npz)$
-    | numpy/(f2py|distutils|_pyinstaller|random/_examples)/
+    | numpy/(f2py|distutils|testing|_pyinstaller|random/_examples)/
     | pygments/lexers/(?!(__init__|_mapping|_mql_builtins|c_cpp|c_like)\.py)""",
     re.VERBOSE,
 )
@@ -81,7 +87,7 @@ def _unzipped(paths: Iterable[Path], unused: re.Pattern[str]) -> Files:
 
 def _bytecode(files: Files, bundler: Bundler) -> Files:
     """Each Python file compiled by Pyodide, which would otherwise spend seconds on that at every start."""
-    cache = node_modules().parent / "bytecode"
+    cache = node_modules().parent / f"bytecode-{digest((WEB / 'src/node/compile-bytecode.ts').read_bytes())}"
     cached = {name: cache / digest(name.encode() + data) for name, data in files.items() if name.endswith(".py")}
     if missing := [name for name, path in cached.items() if not path.exists()]:
         sources = bundler.folder / "python"
