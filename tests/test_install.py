@@ -17,6 +17,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from warplab.publishing.live.toolchain import live_cache
 from warplab.publishing.sources import PACKAGE, ROOT, chapters, project
 from warplab.publishing.wheel import LITTER, make_wheel
 
@@ -34,7 +35,7 @@ class Installation:
 
     def run(self, program, *arguments, **settings):
         environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "WARPLAB"))}
-        environment.update(WARPLAB_DEVICE="cpu", **settings)
+        environment.update(WARPLAB_DEVICE="cpu", WARPLAB_CACHE_DIR=str(live_cache().parent), **settings)
         command = [self.folder / "venv" / "bin" / program, *arguments]
         result = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout + result.stderr
@@ -62,8 +63,9 @@ def from_wheel(tmp_path_factory):
 def from_git(tmp_path_factory):
     folder = tmp_path_factory.mktemp("git")
     repository = folder / "repository"
-    for name in ("src", "book", "notebooks"):
+    for name in ("src", "book", "notebooks", "web/src"):
         shutil.copytree(ROOT / name, repository / name, ignore=shutil.ignore_patterns(*LITTER))
+    shutil.copy(ROOT / "web" / "package.json", repository / "web")
     for path in filter(Path.is_file, ROOT.iterdir()):
         if path.name != ".git":  # a file, in a linked worktree
             shutil.copy(path, repository)
@@ -142,6 +144,7 @@ def test_the_site_builds_with_its_buttons_and_its_wheel(from_git):
     html = from_git.folder / "site" / "html"
     page = (html / "notebooks" / "01_short.html").read_text()
     assert "42 lanes" in page
+    assert "_static/live/main.js" in page and list(html.glob("_static/live/engine/llvm.core.wasm-*"))
     assert "https://colab.research.google.com/github/org/book/blob/gh-pages/notebooks/01_short.ipynb" in page
     [wheel] = html.glob("wheels/*/*.whl")
     address = f"https://org.github.io/book/{wheel.relative_to(html)}"

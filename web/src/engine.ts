@@ -2,6 +2,7 @@
 
 import { keepSiteOffline } from "./offline";
 import { type OnProgress, Session } from "./session";
+import { findStored } from "./storage";
 
 export type { Progress } from "./session";
 
@@ -31,6 +32,12 @@ export function run(request: object, options: RunOptions = {}): Promise<unknown>
     signal?.addEventListener("abort", stopped);
     reply.then(resolve, reject).finally(() => signal?.removeEventListener("abort", stopped));
   });
+}
+
+/** For when a reader begins to type: starts the worker ahead of their click, if that needs no download. */
+export async function warmUp(): Promise<void> {
+  const stored = await Promise.all(Object.values(MANIFEST).map((piece) => findStored(piece.file)));
+  if (stored.every(Boolean)) session ??= new Session();
 }
 
 async function send(request: string, onProgress: OnProgress, signal?: AbortSignal): Promise<unknown> {

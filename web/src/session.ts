@@ -13,6 +13,7 @@ export interface Progress {
 export type OnProgress = (progress: Progress) => void;
 
 const TOTAL_BYTES = Object.values(MANIFEST).reduce((sum, piece) => sum + piece.bytes, 0);
+const STALL_MS = 30_000;
 
 // Outlives the sessions, so that a restart has only Python to start.
 let compiler: ClangModules | undefined;
@@ -23,6 +24,7 @@ export class Session {
   private waiting?: { resolve(reply: string): void; reject(error: Error): void };
   private onProgress?: OnProgress;
   private downloading = false;
+  private stallTimer?: number;
   private readonly loadedBytes = new Map<PieceName, number>();
   private readonly workers: Worker[] = [];
   private readonly runner = this.startWorker(RUNNER_FILE);
@@ -41,7 +43,7 @@ export class Session {
   }
 
   async ready(onProgress: OnProgress): Promise<void> {
-    if (this.started) return;
+    if (this.started || this.ended) return;
     this.onProgress = onProgress;
     this.showProgress();
     await this.nextReply();
@@ -54,6 +56,7 @@ export class Session {
 
   end(reason: Error): void {
     this.failure ??= reason;
+    clearTimeout(this.stallTimer);
     for (const worker of this.workers) worker.terminate();
     this.waiting?.reject(this.failure);
   }
@@ -95,6 +98,7 @@ export class Session {
         return this.tellRunner(message);
       case "ready":
         this.started = true;
+        clearTimeout(this.stallTimer);
         return this.waiting?.resolve("");
       case "reply":
         return this.waiting?.resolve(message.reply);
@@ -105,6 +109,11 @@ export class Session {
 
   private showProgress(): void {
     const loadedBytes = [...this.loadedBytes.values()].reduce((sum, bytes) => sum + bytes, 0);
+    clearTimeout(this.stallTimer);
+    if (loadedBytes < TOTAL_BYTES) {
+      const stalled = () => this.end(new Error("The compiler's download has stalled. Check your connection, and try again."));
+      this.stallTimer = window.setTimeout(stalled, STALL_MS);
+    }
     if (this.downloading && loadedBytes < TOTAL_BYTES) {
       this.onProgress?.({ label: "Downloading clang and Python, only this once", loadedBytes, totalBytes: TOTAL_BYTES });
     } else {

@@ -37,10 +37,10 @@ _UNUSED_IN_WHEELS = re.compile(
     | pygments/lexers/(?!(__init__|_mapping|_mql_builtins|c_cpp|c_like)\.py)""",
     re.VERBOSE,
 )
-# Above all the catalog, whose folders hold solutions and hidden launches.
+# Above all the catalog, whose folders hold solutions and hidden launches, and any kernel that could be an answer.
 _UNUSED_IN_WARPLAB = re.compile(
     r"""warplab/(_book/ | classroom/ | exercises/(catalog|example)/ | figures/plots/ | timing/recordings/
-    | publishing/(?!(live/)?(__init__|in_worker)\.py))""",
+    | .*\.cu$ | publishing/(?!(live/)?(__init__|in_worker)\.py))""",
     re.VERBOSE,
 )
 

@@ -1,0 +1,84 @@
+"""What Warplab makes of answers and kernels, as JSON. It runs natively, and as a script under Pyodide.
+
+The script reads a call from each line of its standard input, and prints a line with the result.
+"""
+
+import json
+import re
+import runpy
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+import warplab
+from warplab.exercises.bundle import from_json
+from warplab.exercises.checker import Checker
+from warplab.exercises.display import to_html
+
+SAMPLES = Path("tests/conformance/samples")
+
+
+def verdicts(packed):
+    """Of the solution and every right and wrong answer, on public and hidden launches."""
+    exercise = from_json(packed)
+    checker = Checker(exercise, hidden=True, pictures=True)
+    answers = [("the solution", exercise.solution), *((sample.why, sample.source) for sample in exercise.samples)]
+    observed = []
+    for why, source in answers:
+        verdict = checker.run(source)
+        assert to_html(verdict)
+        observed.append({"answer": why, "status": verdict.status, "reasons": sorted(verdict.reasons)})
+    return observed
+
+
+def trace(source, name, grid, block, args, shared_mem=0):
+    cp = warplab.cp
+    arguments = tuple(cp.asarray(value) if isinstance(value, np.ndarray) else value for value in args)
+    return warplab.trace(cp.RawKernel(source, name), tuple(grid), tuple(block), arguments, shared_mem=shared_mem)
+
+
+def sample(name):
+    """Where a textbook kernel parts from what the card recorded."""
+    case = json.loads((SAMPLES / "cases.json").read_text())["cases"][name]
+    with np.load(SAMPLES / f"{name}.npz") as data:
+        arguments = [data[f"arg{index}"][()] for index in range(sum(key.startswith("arg") for key in data))]
+        wanted = [data.get(f"out{index}", before) for index, before in enumerate(arguments)]
+    run = trace((SAMPLES / f"{name}.cu").read_text(), name, case["grid"], case["block"], arguments, case["shared_mem"])
+    counters = case["counters"] or {}
+    return {
+        "outputs": [
+            i for i, want in enumerate(wanted) if want.ndim and not np.allclose(run.outputs[i], want, case["rtol"], 0)
+        ],
+        "counters": {key: [run.counters[key], count] for key, count in counters.items() if run.counters[key] != count},
+        "errors": [finding.message for finding in run.findings if finding.severity == "error"],
+    }
+
+
+@cache
+def mistakes():
+    return runpy.run_path("tests/analysis/beginners_mistakes.py")["CASES"]
+
+
+def mistake(name):
+    """The findings of a mistake, and of its repair."""
+    case, observed = mistakes()[name], {}
+    for twin, group in (("wrong", r"\1"), ("right", r"\2")):
+        launch = {key: case[key] for key in ("grid", "block", "args", "shared_mem") if key in case} | case.get(twin, {})
+        try:
+            findings = trace(re.sub(r"@\[(.*?)\|(.*?)\]@", group, case["source"]), "k", **launch).findings
+        except warplab.KernelError as error:
+            findings = error.findings
+        observed[twin] = sorted({f"{finding.kind} on line {finding.line}" for finding in findings})
+    return observed
+
+
+if __name__ == "__main__":
+    assert np.dtype(np.intp).itemsize == 4
+    for function, argument in map(json.loads, sys.stdin):
+        try:
+            result = globals()[function](argument)
+        except Exception as error:
+            result = f"{type(error).__name__}: {error}"
+        print(json.dumps(result), flush=True)
