@@ -14,6 +14,7 @@ from warplab.english import plural
 from warplab.figures.choosing import BlockIndex
 from warplab.findings import Finding, KernelError
 from warplab.runtime import from_cupy
+from warplab.runtime.progress_line import showing_progress
 from warplab.sim import AddressSpace
 
 MAX_TRACED_BYTES = 1 << 30
@@ -36,7 +37,8 @@ def trace(
     allocations = {array.allocation for array in bound.arrays}
     from_cupy.check_memory(sum(allocation.size for allocation in allocations), MAX_TRACED_BYTES)
     try:
-        return Trace(bound, analyse(bound))
+        with showing_progress():
+            return Trace(bound, analyse(bound))
     except KernelError as error:
         error.source = error.source or bound.module.source
         raise

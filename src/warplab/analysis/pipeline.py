@@ -1,15 +1,18 @@
 """The runs that judge a launch: as written, then optimised, then again if there may be a race."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
+from warplab.analysis.advice.duplicates import without_duplicates
 from warplab.analysis.binding.launch import BoundLaunch
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.counters.collector import CounterCollector
 from warplab.analysis.detectors.barriers import BarrierDetector
 from warplab.analysis.detectors.base import BlockFinding, Detector
 from warplab.analysis.detectors.bounds import BoundsDetector
+from warplab.analysis.detectors.extern_shared import overlapping_arrays
+from warplab.analysis.detectors.rows import RowDetector
+from warplab.analysis.detectors.short_grid import short_grids
 from warplab.analysis.detectors.shuffles import ShuffleDetector
 from warplab.analysis.detectors.termination import TerminationDetector
 from warplab.analysis.detectors.uninitialized import UninitializedDetector
@@ -17,14 +20,14 @@ from warplab.analysis.launch_analysis import Analysis
 from warplab.analysis.logs.overview import OverviewCollector
 from warplab.analysis.logs.records import Race
 from warplab.analysis.logs.store import LogStore
-from warplab.analysis.races.finder import RaceFinder, Settled
-from warplab.analysis.races.messages import describe_races
 from warplab.analysis.races.screen import RaceScreen
+from warplab.analysis.races.search import find_races
 from warplab.analysis.replay import Replay
 from warplab.compiler.protocol import Build
 from warplab.findings import Finding, KernelError
 from warplab.sim import Allocation, Limits, Observer, Result
 from warplab.sim.events import Batch, Fault, Halt
+from warplab.sim.limits import limits_in_force
 
 
 def analyse(
@@ -40,7 +43,7 @@ def analyse(
     `observers` watch the run that gives the outputs. With `judge_optimised`, a kernel that has no error as written is
     searched for errors in that run too, so that nothing can hide in the difference between the builds.
     """
-    context, replay = LaunchContext.of(bound), Replay(bound, limits or Limits())
+    context, replay = LaunchContext.of(bound), Replay(bound, limits or limits_in_force())
     logs = LogStore(replay, context)
     written = _Judges(context, replay, "as written")
 
@@ -57,6 +60,7 @@ def analyse(
     widened, counters, optimised = BoundsDetector(context), None, None
     if not result.halted:
         del result  # its copies of the arrays
+        written.termination.ended_as_written = True
         if judge_optimised and not _errors(written.reports()):
             optimised = _Judges(context, replay, "optimised")
         collector = CounterCollector(context.names, bound.module, "optimised")
@@ -73,6 +77,8 @@ def analyse(
         races += [
             replace(r, finding=_of_optimised(r.finding)) for r in optimised.races if r.finding.severity == "error"
         ]
+    if not result.halted and not _errors(reports):
+        reports += short_grids(context, lambda: overview.overview(written.screen.shadows))
     blocks = dict(reports)
     findings = sorted([*bound.warnings, *blocks], key=lambda finding: finding.severity != "error")
     shadows = written.screen.shadows
@@ -89,27 +95,32 @@ class _Judges:
         self._context, self._replay, self._build = context, replay, build
         self.termination = TerminationDetector(context, replay.limits)
         # A cause is listed before the races, and an effect after: a race often makes threads read what is not written.
-        self.causes: list[Detector] = [BoundsDetector(context), BarrierDetector(context), ShuffleDetector(context)]
+        self.causes: list[Detector] = [
+            BoundsDetector(context),
+            BarrierDetector(context, build),
+            ShuffleDetector(context),
+        ]
+        if build == "as written":
+            self.causes.insert(0, RowDetector(context))
         self.effects: list[Detector] = [UninitializedDetector(context), self.termination]
         self.screen = RaceScreen()
         self.races: list[Race] = []
+        self._overlaps: list[BlockFinding] = []
 
     @property
     def observers(self) -> list[Observer]:
         return [*self.causes, *self.effects, self.screen]
 
     def find_races(self) -> None:
-        suspects = self.screen.suspects()
-        if not suspects:
-            return
-        finder = RaceFinder(self._context, suspects)
-        with suppress(Settled):
-            self._replay.run(self._build, [finder.order, finder])
-        self.races = describe_races(finder.conflicts(), self._context)
+        self.races = find_races(self.screen.suspects(), self._replay, self._build, self._context)
+        if self._build == "as written":
+            self._overlaps = overlapping_arrays(self._context, self._replay)
 
     def reports(self, more_causes: Sequence[BlockFinding] = ()) -> list[BlockFinding]:
         races = [BlockFinding(race.finding, race.second.block) for race in self.races]
-        return [*_reports(self.causes), *more_causes, *races, *_reports(self.effects)]
+        return without_duplicates(
+            [*self._overlaps, *_reports(self.causes), *more_causes, *races, *_reports(self.effects)]
+        )
 
 
 def _reports(detectors: list[Detector]) -> list[BlockFinding]:

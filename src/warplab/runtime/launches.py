@@ -14,12 +14,12 @@ from warplab.analysis.detectors.bounds import BoundsDetector
 from warplab.analysis.detectors.termination import TerminationDetector
 from warplab.findings import KernelError
 from warplab.runtime.footprints import Footprint, footprints
+from warplab.runtime.progress_line import showing_progress
 from warplab.runtime.stream_order import Effects
 from warplab.runtime.streams import WorkQueue
-from warplab.sim import Allocation, Limits, Observer, simulate
-from warplab.sim.events import Abort, Access, Batch, Fault, Halt
-
-_LIMITS = Limits()
+from warplab.sim import Allocation, Observer, simulate
+from warplab.sim.events import Abort, Access, Batch, Fault, Halt, Turns
+from warplab.sim.limits import limits_in_force
 
 
 def launch(bound: BoundLaunch, queue: WorkQueue) -> None:
@@ -31,9 +31,9 @@ def _run(bound: BoundLaunch, exact: bool) -> Effects:
     alarm, touched = _Alarm(bound), _Touched()
     observers = [alarm, touched] if exact else [alarm]
     try:
-        result = simulate(
-            bound.module.optimised, bound.signature.entry, bound.launch, bound.variables, observers, _LIMITS
-        )
+        with showing_progress():
+            program, entry = bound.module.optimised, bound.signature.entry
+            result = simulate(program, entry, bound.launch, bound.variables, observers, limits_in_force())
     except KernelError as error:
         error.source = error.source or bound.module.source
         raise
@@ -76,7 +76,7 @@ class _Alarm(Observer):
     @cached_property
     def _detectors(self) -> list[Detector]:
         context = LaunchContext.of(self._bound)
-        return [BoundsDetector(context), TerminationDetector(context, _LIMITS)]
+        return [BoundsDetector(context), TerminationDetector(context, limits_in_force())]
 
     def _ring(self, event: str, details: Any) -> None:
         self._rung = True
@@ -94,6 +94,12 @@ class _Touched(Observer):
     def __init__(self) -> None:
         self.read: Marks = {}
         self.written: Marks = {}
+
+    def on_turns(self, turns: Turns) -> bool:
+        for event in turns.events:
+            assert isinstance(event, Access)
+            self.on_access(event)
+        return True
 
     def on_access(self, access: Access) -> None:
         region = access.region

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import copy
+from typing import TYPE_CHECKING, Any
 
 from warplab.ptx.program import Instruction
 from warplab.sim.events import Site
@@ -38,6 +39,21 @@ class Frame:
         self.population = 0
         self.registers: Registers  # made when the first threads enter, dropped when the last leave
         self._sites: dict[Instruction, Site] = {}
+        self._callees_sites: dict[tuple[object, object], Any] = {}
+        if caller:  # a twin's callees name their instructions as the original's do
+            known = caller._callees_sites.setdefault((call, code), (self._sites, self._callees_sites))
+            self._sites, self._callees_sites = known
+
+    @property
+    def variables_and_below(self) -> range:
+        """The part of the stack that outlasts the calls which this frame makes."""
+        return range(self.stack + max((offset + size for offset, size in self.code.locals), default=0))
+
+    def twin(self, machine: Machine) -> Frame:
+        """The same call on another machine, which can never return from it."""
+        twin = copy.copy(self)
+        twin.machine, twin.caller, twin.callees = machine, None, {}
+        return twin
 
     def site(self, instruction: Instruction) -> Site:
         site = self._sites.get(instruction)

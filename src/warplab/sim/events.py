@@ -16,6 +16,7 @@ from warplab.sim.regions import Region, Space
 
 Array = NDArray[Any]
 Threads = NDArray[np.intp]
+HaltReason = Literal["endless", "waiting", "batch-work", "launch-work", "call-depth"]
 AccessKind = Literal["load", "store", "atomic"]
 
 
@@ -171,13 +172,37 @@ class Abort:
 class Halt:
     """The launch is stopped early.
 
-    "endless": one batch used up its budget, or its threads wait for what nothing will do; the site is the loop's.
-    "work": the whole launch used up its budget. "call-depth": recursion went past the limit.
+    "endless": a loop is proved never to end. "waiting": every thread left waits, some in a loop on memory that no
+    other can now change. "batch-work", "launch-work": that budget ran out. "call-depth": recursion went past the limit.
     """
 
-    reason: Literal["endless", "work", "call-depth"]
-    site: Site
+    reason: HaltReason
+    site: Site  # the loop's, where there is one
     threads: Threads
+    turns: int = 0  # of that loop
+    awaited: tuple[Region, ...] = ()
+    unstarted_blocks: int = 0
+    times_needed: int = 0  # the launch's budget, judging by its batches so far
+
+
+TurnEvent = Step | Branch | Access | LocalAccess | Watch
+
+
+@dataclass(slots=True)
+class Turns:
+    """Threads go round a loop many times, with no barrier, shuffle, atomic or fault. One ordinary turn always follows.
+
+    Each event spans all the turns. Its `threads` are slots: `turn * threads.size` plus the thread's place in `threads`.
+    """
+
+    count: int
+    threads: Threads
+    events: list[TurnEvent]
+
+    def threads_of(self, event: TurnEvent) -> Threads:
+        """The thread in each of the event's slots."""
+        every = np.tile(self.threads, self.count)
+        return every if every.size == event.threads.size else every.take(event.threads)
 
 
 class Observer:
@@ -189,6 +214,10 @@ class Observer:
         """Asked once a run. Instructions of another program than the one that runs do no harm."""
         return ()
 
+    def on_turns(self, turns: Turns) -> bool:
+        """Return True if that has dealt with them. Otherwise their events follow turn by turn, which is slower."""
+        return False
+
     def on_batch(self, batch: Batch) -> None: ...
     def on_batch_end(self, batch: Batch) -> None: ...
     def on_step(self, step: Step) -> None: ...
@@ -197,6 +226,7 @@ class Observer:
     def on_local_access(self, access: LocalAccess) -> None: ...
     def on_watch(self, watch: Watch) -> None: ...
     def on_fault(self, fault: Fault) -> None: ...
+    def on_freed(self, fault: Fault) -> None: ...
     def on_barrier(self, barrier: Barrier) -> None: ...
     def on_warp_sync(self, sync: WarpSync) -> None: ...
     def on_fence(self, fence: Fence) -> None: ...

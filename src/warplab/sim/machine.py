@@ -8,6 +8,7 @@ import numpy as np
 
 from warplab.ptx.program import Function, Instruction, Program
 from warplab.sim.events import Array, Batch, Observer, Site, Threads, Watch
+from warplab.sim.journal import Journal
 from warplab.sim.launch import Launch, position_register
 from warplab.sim.limits import DETOUR, Limits
 from warplab.sim.memory import GlobalMemory, LocalMemory, SharedMemory
@@ -17,8 +18,12 @@ from warplab.sim.printing import Printer
 from warplab.sim.regions import Allocation
 from warplab.sim.variables import ModuleVariables
 
-_EVENTS = [name for name in vars(Observer) if name.startswith("on_")]
+_EVENTS = [name for name in vars(Observer) if name.startswith("on_") and name != "on_turns"]
 _POLLS_BEFORE_YIELD = 256
+
+
+def listens(observer: Observer, event: str) -> bool:
+    return getattr(type(observer), event) is not getattr(Observer, event)
 
 
 class Machine:
@@ -38,9 +43,9 @@ class Machine:
         self.variables = variables
         self.address_space = variables.address_space
         self.limits = limits
+        self.observers = observers
         self.listeners: dict[str, list[Callable[[Any], None]]] = {
-            event: [getattr(o, event) for o in observers if getattr(type(o), event) is not getattr(Observer, event)]
-            for event in _EVENTS
+            event: [getattr(observer, event) for observer in observers if listens(observer, event)] for event in _EVENTS
         }
         self.watchers: dict[Instruction, list[Observer]] = {}
         for observer in observers:
@@ -65,6 +70,7 @@ class Machine:
         self.shared.start(batch)
         self.local.start(batch)
         self.pointers = RecentPointers()
+        self.journals: tuple[Journal, ...] = ()
         self.waiting_on_memory = False
         self._positions: dict[str, Array] = {}
         self._last_polls: dict[int, tuple[int, int]] = {}
@@ -77,6 +83,9 @@ class Machine:
     def emit_watch(self, watch: Watch) -> None:
         for observer in self.watchers[watch.site.instruction]:
             observer.on_watch(watch)
+
+    def drop_journal(self, journal: Journal) -> None:
+        self.journals = tuple(other for other in self.journals if other is not journal)
 
     def charge_detour(self, threads: int, times: int = 1) -> None:
         """Count work that the instruction's usual cost does not cover."""

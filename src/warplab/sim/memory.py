@@ -1,5 +1,6 @@
 """Where the bytes of each state space are kept, and which region an address is aimed at."""
 
+import copy
 from typing import Protocol
 
 import numpy as np
@@ -76,6 +77,10 @@ def _typed_views(words: int, fill: int, old: dict[int, Array]) -> dict[int, Arra
     data = np.full(words, fill, np.uint64)
     if old:
         data[: old[8].size] = old[8]
+    return _views(data)
+
+
+def _views(data: Array) -> dict[int, Array]:
     return {size: data.view(dtype) for size, dtype in UNSIGNED.items()}
 
 
@@ -97,6 +102,13 @@ class SharedMemory(_OnChipMemory):
     def start(self, batch: Batch) -> None:
         self._block_starts = batch.block * self.block_bytes if self.block_bytes else batch.block
         self._resize(batch.blocks * self.block_bytes // 8, keep=False)
+
+    def as_seen_by(self, threads: Threads) -> "SharedMemory":
+        """The same bytes, for a machine whose threads stand for these."""
+        view = copy.copy(self)
+        if self.regions:
+            view._block_starts = self._block_starts.take(threads)
+        return view
 
     def address_of(self, name: str) -> int:
         return self._start_of(self._numbers[name])
@@ -137,6 +149,16 @@ class LocalMemory(_OnChipMemory):
         self._threads = batch.thread.size
         self.stack.size = self._capacity = 0
         self._resize(0, keep=False)
+
+    def copy_for(self, threads: Threads) -> "LocalMemory":
+        """A stack for each of these threads, which may repeat, as it is now."""
+        other = copy.copy(self)
+        other._threads = threads.size
+        other._cells, other._marks = (
+            _views(kept[8].reshape(-1, self._threads).take(threads, axis=1).ravel()) if kept else {}
+            for kept in (self._cells, self._marks)
+        )
+        return other
 
     def reserve(self, end: int) -> None:
         self.stack.size = max(self.stack.size, end)

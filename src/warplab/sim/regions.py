@@ -48,13 +48,24 @@ class AddressSpace:
     def __init__(self) -> None:
         self._live: WeakValueDictionary[int, Allocation] = WeakValueDictionary()
         self._slots = itertools.count()
+        self._highest_slot = 0
 
     def allocate(self, data: NDArray[np.uint8], name: str = "", space: Space = "global") -> Allocation:
         slot = next(s for n in self._slots if (s := _FIRST_SLOT + n % _SLOTS) not in self._live)
         allocation = self._live[slot] = Allocation(
             data, name, space, (slot << SLOT_BITS) + (1 << (SLOT_BITS - 1)), self
         )
+        self._highest_slot = max(self._highest_slot, slot)
         return allocation
+
+    def free(self, allocation: Allocation) -> None:
+        """End its life now, whatever still refers to it."""
+        self._live.pop(allocation.base >> SLOT_BITS, None)
+
+    def was_freed(self, address: int) -> bool:
+        slot = address >> SLOT_BITS
+        is_near_start = abs(address - (slot << SLOT_BITS) - (1 << (SLOT_BITS - 1))) < 1 << 34
+        return _FIRST_SLOT <= slot <= self._highest_slot and slot not in self._live and is_near_start
 
     def near(self, address: int) -> Allocation | None:
         """The allocation that this address belongs to, or has strayed from."""

@@ -1,223 +1,138 @@
-"""Runs one batch. Threads at the same place run together, and the earliest place always goes first."""
+"""Runs one batch: who waits for whom, which blocks have started, and when to stop."""
 
-import heapq
-from typing import Literal, NoReturn
+from collections.abc import Callable
+from typing import NoReturn
 
 import numpy as np
 
-from warplab.ptx.opcodes import COLLECTIVES
-from warplab.ptx.program import Group, Instruction, Register, StackSlot, Symbol
-from warplab.sim import builtins
+from warplab.sim import builtins, progress
 from warplab.sim.call_frames import Frame
-from warplab.sim.errors import Halted, past_limit, unsupported
-from warplab.sim.events import Abort, Array, Branch, Fault, Halt, Site, Step, Threads
-from warplab.sim.loops import LoopWatch
+from warplab.sim.errors import Halted, unsupported
+from warplab.sim.events import Abort, Halt, HaltReason, Site, Threads
+from warplab.sim.flow import ControlFlow, places_of
+from warplab.sim.loops import FIRST_LOOK, LoopRun, LoopWatch, Traffic
 from warplab.sim.machine import Machine
-from warplab.sim.poison import UNASSIGNED_MARKS, report_register
-from warplab.sim.registers import Registers
 from warplab.sim.support import describe_missing_function
-from warplab.sim.synchronisation import Arrival, Synchroniser, merged
-from warplab.sim.translate import TranslatedBlock, code_of
+from warplab.sim.synchronisation import Arrival, Synchroniser
+from warplab.sim.translate import TranslatedBlock
 
-ProgramPoint = tuple[Frame, TranslatedBlock]
+_WORK_BETWEEN_CHECK_INS = 10_000
 
 
-class Scheduler:
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
-        self.synchroniser = Synchroniser(machine)
-        self.loops = LoopWatch()
-        self._queue: list[tuple[tuple[int, ...], int, ProgramPoint]] = []
-        self._groups: dict[ProgramPoint, list[Threads]] = {}
+class Scheduler(ControlFlow):
+    def __init__(self, machine: Machine, kernel: Frame, fast_forward: Callable[[LoopRun], int] | None) -> None:
+        super().__init__(machine)
+        self._kernel, self._fast_forward = kernel, fast_forward
+        self._synchroniser = Synchroniser(machine)
+        self._loops = LoopWatch(machine)
         self._spinning: list[Arrival] = []
-        self._pushes = 0
+        self._idle: list[tuple[LoopRun, Traffic]] = []
+        self._started_blocks = 0
         self._batch_budget = machine.work + machine.limits.batch_work
         self._budget = min(self._batch_budget, machine.limits.launch_work)
+        self._check_in_at = machine.work
 
-    def run(self, kernel: Frame) -> None:
-        self._enter(kernel, self.machine.everyone)
-        while self._queue or self._unblock():
-            place = heapq.heappop(self._queue)[2]
-            self._run_block(*place, merged(self._groups.pop(place), self.machine.everyone))
+    def run(self) -> None:
+        while self._unblock():
+            self._run_queue()
 
-    def _send(self, frame: Frame, block: TranslatedBlock, threads: Threads) -> None:
-        place = frame, block
-        if place in self._groups:
-            self._groups[place].append(threads)
-        else:
-            self._groups[place] = [threads]
-            self._pushes += 1
-            heapq.heappush(self._queue, ((*frame.path, block.order), self._pushes, place))
+    def _unblock(self) -> bool:
+        if not self._synchroniser.running:
+            return False
+        self._start_blocks()
+        released = self._synchroniser.release() + self._spinning + self._wake()
+        self._spinning = []
+        if not (released or self._queue):
+            if self._idle:
+                self._halt_idle(*self._idle[0])
+            released = self._synchroniser.break_deadlock()
+        self._go_on(released)
+        return bool(self._queue)
+
+    def _start_blocks(self) -> None:
+        machine, started = self.machine, self._started_blocks
+        blocks, size, resident = machine.batch.blocks, machine.batch.block_size, machine.limits.resident_blocks
+        if started < blocks:
+            stop = blocks if resident is None else min(blocks, resident + self._synchroniser.ended_blocks)
+            if stop > started:
+                everyone, self._started_blocks = machine.everyone, stop
+                self._enter(
+                    self._kernel, everyone if stop - started == blocks else everyone[started * size : stop * size]
+                )
 
     def _go_on(self, arrivals: list[Arrival]) -> None:
         for arrival in arrivals:
             self._send(arrival.frame, arrival.block.successors[0], arrival.threads)
 
-    def _unblock(self) -> bool:
-        if not self.synchroniser.running:
-            return False
-        released = self.synchroniser.release() + self._spinning
-        self._spinning = []
-        self._go_on(released or self.synchroniser.break_deadlock())
-        return bool(self._queue)
+    def _arrive(self, frame: Frame, block: TranslatedBlock, threads: Threads) -> None:
+        self._go_on(self._synchroniser.arrive(Arrival(frame, block, threads)))
 
-    def _run_block(self, frame: Frame, block: TranslatedBlock, threads: Threads) -> None:
-        machine, registers, ending = self.machine, frame.registers, block.ending
-        registers.select(threads)
-        machine.work += block.cost.of(threads.size)
-        if machine.work > self._budget and ending:
-            site, looping = self.loops.longest() or (frame.site(ending), threads)
-            self._halt("endless" if machine.work > self._batch_budget else "work", site, looping)
-        if block.basic_block.heads_loop:
-            self.loops.enter(frame, block)
-        if machine.listeners["on_step"] and block.lines:
-            lines = tuple((line or frame.line, count) for line, count in block.lines) if frame.line else block.lines
-            machine.emit("on_step", Step(lines, threads))
-        block.run(registers)
-
-        if block.basic_block.loop:
-            self._turn_loop(frame, block, threads)
-        elif ending is None or (ending.opcode == "bra" and not ending.guard):
-            self._send(frame, block.successors[0], threads)
-        elif ending.guard:
-            self._branch(registers, block, ending, ending.guard)
-        elif ending.opcode in COLLECTIVES:
-            self._go_on(self.synchroniser.arrive(Arrival(frame, block, threads)))
-        elif ending.opcode == "call":
-            self._call(registers, block, ending)
-        elif ending.opcode == "brx":
-            self._jump_by_table(registers, block, ending)
-        elif ending.opcode == "ret" and frame.caller and frame.call:
-            self._leave(frame, threads)
-            self._send(frame.caller, frame.call.successors[0], threads)
-        else:
-            if ending.opcode == "trap":
-                self._trap(frame.site(ending), threads)
-            self._end(frame, threads)
-
-    def _branch(self, registers: Registers, block: TranslatedBlock, branch: Instruction, guard: Register) -> None:
-        frame, threads = registers.frame, registers.threads
-        taken = ~registers[guard.number] if guard.negated else registers[guard.number]
-        report_register(registers, branch, guard.number, "branch")
-        if branch.opcode == "bra" and self.machine.listeners["on_branch"]:
-            self.machine.emit("on_branch", Branch(frame.site(branch), threads, registers.each(taken)))
-        count = np.count_nonzero(taken)
-        if count in (0, taken.size):
-            self._send(frame, block.successors[0 if count else 1], threads)
-        else:
-            self._send(frame, block.successors[0], threads.compress(taken))
-            self._send(frame, block.successors[1], threads.compress(~taken))
-
-    def _jump_by_table(self, registers: Registers, block: TranslatedBlock, jump: Instruction) -> None:
-        frame, threads = registers.frame, registers.threads
-        entries = np.minimum(self._choices(registers, jump), len(block.successors) - 1)
-        self.machine.emit("on_branch", Branch(frame.site(jump), threads, entries))
-        for entry in np.unique(entries).tolist():
-            self._send(frame, block.successors[entry], threads[entries == entry])
-
-    def _choices(self, registers: Registers, jump: Instruction) -> Array:
-        report_register(registers, jump, jump.reads[0], "branch")
-        choices = registers.each(registers[jump.reads[0]])
-        return choices.view(f"u{choices.itemsize}")
+    def _enter_loop(self, frame: Frame, header: TranslatedBlock) -> None:
+        self._loops.enter(frame, header)
 
     def _turn_loop(self, frame: Frame, latch: TranslatedBlock, threads: Threads) -> None:
-        stuck = self.loops.is_stuck(frame, latch, threads)
-        if stuck is not None:
-            self._halt("endless", frame.site(latch.loop_test), stuck)
-        if self.machine.waiting_on_memory:
+        machine, run = self.machine, self._loops.turn(frame, latch, threads)
+        is_waiting, machine.waiting_on_memory = machine.waiting_on_memory, False
+        if run.turns >= FIRST_LOOK:
+            if repetition := self._loops.repetition(run):
+                if not (repetition.until and repetition.until.read):
+                    self._halt("endless", run.site, repetition.threads)
+                self._idle.append((run, repetition.until))
+                return
+            if self._fast_forward and not is_waiting:
+                run.turns += self._fast_forward(run)
+        if is_waiting:
             # They would spin for ever in front of the very threads that they wait for.
-            self.machine.waiting_on_memory = False
             self._spinning.append(Arrival(frame, latch, threads))
         else:
             self._send(frame, latch.successors[0], threads)
 
-    def _call(self, registers: Registers, block: TranslatedBlock, call: Instruction) -> None:
-        frame, threads, target = registers.frame, registers.threads, call.operands[1]
-        if isinstance(target, Symbol):
-            self._call_named(frame, block, call, target.name, threads)
-            return
-        addresses = self._choices(registers, call)
-        for address in np.unique(addresses).tolist():
-            name, callers = self.machine.variables.function_at(address), threads[addresses == address]
-            if name:
-                self._call_named(frame, block, call, name, callers)
-            else:
-                wild = addresses[addresses == address].view(np.int64)
-                fault = Fault(frame.site(call), "load", "out-of-bounds", "global", None, callers, wild, 1)
-                self.machine.emit("on_fault", fault)
-                self._end(frame, callers)
+    def _wake(self) -> list[Arrival]:
+        woken = [(run, traffic) for run, traffic in self._idle if traffic.is_disturbed]
+        self._idle = [(run, traffic) for run, traffic in self._idle if not traffic.is_disturbed]
+        for _, traffic in woken:
+            self.machine.drop_journal(traffic)
+        return [Arrival(run.frame, run.latch, run.threads) for run, _ in woken]
 
-    def _call_named(self, frame: Frame, block: TranslatedBlock, call: Instruction, name: str, threads: Threads) -> None:
-        machine = self.machine
-        callee = frame.callees.get((block.order, name))
-        if callee is None and name in machine.program.functions:
-            if len(frame.path) >= machine.limits.call_depth:
-                self._halt("call-depth", frame.site(call), threads)
-            code = code_of(machine.program, machine.program.functions[name])
-            callee = frame.callees[block.order, name] = Frame(machine, code, frame, block, _places(frame, call))
-        if callee:
-            self._enter(callee, threads)
-        elif name == builtins.PRINT:
-            builtins.print_formatted(frame.registers, _places(frame, call))
+    def _call_builtin(self, frame: Frame, block: TranslatedBlock, name: str, threads: Threads) -> None:
+        assert block.ending
+        site = frame.site(block.ending)
+        if name == builtins.PRINT:
+            builtins.print_formatted(frame.registers, places_of(frame, block.ending))
             self._send(frame, block.successors[0], threads)
         elif name == builtins.FAILED_ASSERT:
-            text = builtins.assertion_text(frame.registers, _places(frame, call))
-            machine.emit("on_abort", Abort(frame.site(call), threads, text))
+            text = builtins.assertion_text(frame.registers, places_of(frame, block.ending))
+            self.machine.emit("on_abort", Abort(site, threads, text))
             self._end(frame, threads)
         else:
-            raise unsupported(describe_missing_function(name), frame.site(call).line)
-
-    def _enter(self, frame: Frame, threads: Threads) -> None:
-        machine, code = self.machine, frame.code
-        stack_end = frame.stack + code.frame_size
-        if stack_end > machine.limits.stack_bytes:
-            limit = machine.limits.stack_bytes
-            fact = f"A thread needs {stack_end:,} bytes of local memory, and the simulator allows {limit:,}."
-            raise past_limit(
-                "stack-limit", fact, "Use smaller local arrays, or keep them in global memory.", frame.line
-            )
-        machine.local.reserve(stack_end)
-        for offset, size in code.locals if frame.caller else ():
-            machine.local.forget(frame.stack + offset, size, threads)
-        if not frame.population:
-            frame.registers = Registers(machine, frame)
-        frame.population += threads.size
-        if machine.follows_poison and code.unassigned:
-            registers = frame.registers
-            registers.select(threads)
-            for number in code.unassigned:
-                registers.mark(number, UNASSIGNED_MARKS)
-            registers.changed |= code.unassigned
-            registers.live = code.unassigned
-        self._send(frame, code.entry, threads)
-
-    def _leave(self, frame: Frame, threads: Threads) -> None:
-        frame.population -= threads.size
-        if not frame.population:
-            del frame.registers
+            raise unsupported(describe_missing_function(name), site.line)
 
     def _end(self, frame: Frame | None, threads: Threads) -> None:
         while frame:
             self._leave(frame, threads)
             frame = frame.caller
-        self.synchroniser.end(threads)
+        self._synchroniser.end(threads)
 
-    def _trap(self, site: Site, threads: Threads) -> None:
-        if self.machine.asked_for_grid_sync:
-            # Cooperative groups trap when the driver gave them no memory to meet in.
-            raise unsupported("grid sync (a barrier across blocks, in a cooperative launch)", site.line)
-        self.machine.emit("on_abort", Abort(site, threads, ""))
+    def _check_in(self, site: Site, threads: Threads) -> None:
+        machine, longest = self.machine, self._loops.longest()
+        turns = longest.turns if longest else 0
+        if machine.work > self._budget:
+            reason: HaltReason = "batch-work" if machine.work > self._batch_budget else "launch-work"
+            site, threads = (longest.site, longest.threads) if longest else (site, threads)
+            self._stop(Halt(reason, site, threads, turns=turns))
+        progress.note(machine.batch.first_block, machine.launch.blocks, turns)
+        self._check_in_at = min(machine.work + _WORK_BETWEEN_CHECK_INS, self._budget)
 
-    def _halt(self, reason: Literal["endless", "work", "call-depth"], site: Site, threads: Threads) -> NoReturn:
-        self.machine.emit("on_halt", Halt(reason, site, threads))
+    def _halt_idle(self, run: LoopRun, traffic: Traffic) -> NoReturn:
+        machine = self.machine
+        unstarted = machine.launch.blocks - machine.batch.first_block - self._started_blocks
+        regions = sorted(traffic.read, key=lambda region: region.base)
+        alike = [other.threads for other, _ in self._idle if other.latch is run.latch]
+        self._stop(Halt("waiting", run.site, np.sort(np.concatenate(alike)), 0, tuple(regions), unstarted))
+
+    def _halt(self, reason: HaltReason, site: Site, threads: Threads) -> NoReturn:
+        self._stop(Halt(reason, site, threads))
+
+    def _stop(self, halt: Halt) -> NoReturn:
+        self.machine.emit("on_halt", halt)
         raise Halted
-
-
-def _places(frame: Frame, call: Instruction) -> tuple[int, ...]:
-    """Where a call's arguments, then its results, lie on the stack."""
-    results, _, arguments = call.operands
-    assert isinstance(results, Group) and isinstance(arguments, Group)
-    slots = [*arguments.members, *results.members]
-    if not all(isinstance(slot, StackSlot) for slot in slots):
-        raise unsupported("calls that pass registers in inline PTX", frame.site(call).line)
-    return tuple(frame.stack + slot.offset for slot in slots if isinstance(slot, StackSlot))

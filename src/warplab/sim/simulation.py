@@ -1,14 +1,17 @@
 """A whole launch, batch after batch."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from warplab.ptx.program import Function, Program
+from warplab.sim import progress
 from warplab.sim.call_frames import Frame
 from warplab.sim.errors import Halted, past_limit
-from warplab.sim.events import Array, Observer
+from warplab.sim.events import Array, Halt, Observer
+from warplab.sim.fast_forward.driver import FastForward
 from warplab.sim.launch import Launch, make_batch
 from warplab.sim.limits import Limits
 from warplab.sim.machine import Machine
@@ -20,6 +23,7 @@ from warplab.sim.variables import ModuleVariables
 
 _BATCH_THREADS = 1 << 16
 _BATCH_BYTES = 1 << 25  # of shared and local memory
+_HOPELESS = 4  # times the limit
 _RECURSION_ALLOWANCE = 8 * 1024  # bytes of stack to plan for, where a function may call itself
 
 # Once glibc has freed one block this large, it keeps smaller ones for reuse. Otherwise it maps fresh pages for
@@ -65,20 +69,39 @@ def simulate(
     machine = Machine(program, kernel, launch, variables, observers, limits, scratch)
     frame = Frame(machine, code_of(program, kernel))
     blocks_at_once = _blocks_at_once(machine, kernel)
-    halted = False
+    fast_forward = None if any(observer.steers for observer in observers) else FastForward(machine)
+    halted, lightest = False, math.inf
+    progress.begin_run()
     with np.errstate(all="ignore"):
         for first in range(0, launch.blocks, blocks_at_once):
-            batch = make_batch(first, min(blocks_at_once, launch.blocks - first), launch.block_size)
+            batch, work_before = (
+                make_batch(first, min(blocks_at_once, launch.blocks - first), launch.block_size),
+                machine.work,
+            )
             machine.start(batch)
             machine.emit("on_batch", batch)
             try:
-                Scheduler(machine).run(frame)
+                if first >= 2 * blocks_at_once:
+                    _halt_if_hopeless(machine, frame, lightest * launch.blocks / blocks_at_once)
+                Scheduler(machine, frame, fast_forward).run()
             except Halted:
                 halted = True
             machine.emit("on_batch_end", batch)
             if halted:
                 break
-    return Result(machine.global_memory.written, machine.printer.text, halted, machine.work)
+            lightest = min(lightest, machine.work - work_before)
+    result = Result(machine.global_memory.written, machine.printer.text, halted, machine.work)
+    vars(machine).clear()  # it and its frames refer to each other, and would keep large arrays until a collection
+    return result
+
+
+def _halt_if_hopeless(machine: Machine, kernel: Frame, expected_work: float) -> None:
+    """Spare the reader the wait for a launch that is plainly far too large."""
+    limit = machine.limits.launch_work
+    if expected_work > _HOPELESS * limit and machine.work > limit // 100:
+        site, needed = kernel.site(machine.kernel.body.instructions[0]), math.ceil(_HOPELESS * expected_work / limit)
+        machine.emit("on_halt", Halt("launch-work", site, machine.everyone, times_needed=needed))
+        raise Halted
 
 
 def _blocks_at_once(machine: Machine, kernel: Function) -> int:

@@ -55,6 +55,10 @@ class Synchroniser:
         self._at_barrier: list[Arrival] = []
         self._in_warp: list[Arrival] = []
 
+    @property
+    def ended_blocks(self) -> int:
+        return int(np.count_nonzero(self._running_in_block == 0))
+
     def end(self, threads: Threads) -> None:
         self.running -= threads.size
         if self.running:

@@ -8,9 +8,10 @@ from weakref import WeakKeyDictionary
 
 from warplab.ptx.control_flow import BasicBlock, ordered_blocks
 from warplab.ptx.liveness import live_on_entry
-from warplab.ptx.loop_control import steering_registers
+from warplab.ptx.loop_control import Steering, steering_effects, steering_exits, steering_path
 from warplab.ptx.opcodes import COLLECTIVES
 from warplab.ptx.program import Function, Instruction, Program
+from warplab.ptx.recurrences import Recurrence, recurrences
 from warplab.sim import instructions, limits
 from warplab.sim.events import Watch
 from warplab.sim.instructions.decoder import Executor, FunctionFacts
@@ -120,11 +121,27 @@ class TranslatedBlock:
         return collective(self.ending, self._facts)
 
     @cached_property
-    def steering(self) -> list[int] | None:
-        """For a latch: the registers whose repeating proves that the loop never ends, if there are such."""
+    def steering(self) -> tuple[Steering, Steering, Steering] | None:
+        """For a latch: what decides its loop's exits, its path, and its writes too. None if it has several entries."""
         loop = self.basic_block.loop
-        steering = steering_registers(loop) if loop and loop.single_entry else None
-        return None if steering is None else sorted(steering & self.live)
+        return (
+            (steering_exits(loop), steering_path(loop), steering_effects(loop)) if loop and loop.single_entry else None
+        )
+
+    @cached_property
+    def recurrences(self) -> list[Recurrence]:
+        assert self.basic_block.loop
+        return recurrences(self.basic_block.loop, self.live)
+
+    @cached_property
+    def loop_blocks(self) -> frozenset[BasicBlock]:
+        assert self.basic_block.loop
+        return frozenset(self.basic_block.loop.blocks)
+
+    @cached_property
+    def loop_registers(self) -> frozenset[int]:
+        """For a latch: the live registers that its loop reads or writes."""
+        return self.live & {n for block in self.loop_blocks for each in block for n in (*each.reads, *each.writes)}
 
     @cached_property
     def loop_test(self) -> Instruction:

@@ -13,13 +13,14 @@ from warplab.analysis.keys import sort_key
 from warplab.compiler.module import Module
 from warplab.compiler.protocol import Build
 from warplab.hardware import WARP_SIZE
-from warplab.sim.events import Access, Array, Barrier, Batch, Branch, Step, Threads, WarpSync
+from warplab.sim.events import Access, Array, Barrier, Batch, Branch, Step, Threads, Turns, WarpSync
 
 SECTOR_BITS = 5
 WIDEST_ACCESS = 16
 _ADDRESS_BITS = 44  # of a region's number and an offset in it; the warp lies above them
 _OFFSET_BITS = 38
 _REMEMBERED_PATTERNS = 4096
+_HANDLERS: dict[type, str] = {Step: "on_step", Branch: "on_branch", Access: "on_access"}
 
 
 @dataclass(slots=True)
@@ -41,6 +42,7 @@ class CounterCollector(BatchObserver):
         self._conflicts: dict[tuple[bytes, bytes, int, bool], int] = {}
         self._recent_conflicts: deque[tuple[int, str, int, int]] = deque(maxlen=16)
         self._mergeable: set[str] = set()
+        self._in_turns = False
 
     def counters(self) -> Counters:
         self._count_request()
@@ -68,6 +70,24 @@ class CounterCollector(BatchObserver):
 
     def on_batch_end(self, batch: Batch) -> None:
         self._count_request()
+
+    def on_turns(self, turns: Turns) -> bool:
+        """Counts as for a batch in which each turn of a warp is a warp of its own."""
+        self._count_request()
+        real = self.batch, self._latest, self._everyone, self._warp_sizes, self._conflicts
+        warps, warp = np.unique(self.batch.warp[turns.threads], return_inverse=True)
+        slots = np.arange(turns.count * turns.threads.size)
+        warp = (np.arange(turns.count)[:, None] * warps.size + warp).ravel()
+        self.batch = Batch(0, 1, slots.size, slots, slots, warp, np.tile(self.batch.lane[turns.threads], turns.count))
+        self._latest, self._everyone, self._conflicts, self._in_turns = None, None, {}, True
+        if self._warp_sizes is not None:
+            self._warp_sizes = np.tile(self._warp_sizes[warps], turns.count)
+        for event in turns.events:
+            getattr(self, _HANDLERS[type(event)])(event)
+        self._count_request()
+        self.batch, self._latest, self._everyone, self._warp_sizes, self._conflicts = real
+        self._in_turns = False
+        return True
 
     def on_step(self, step: Step) -> None:
         warps = self._warps(step.threads)
@@ -192,6 +212,8 @@ class CounterCollector(BatchObserver):
 
     def _check_mergeable(self, access: Access) -> None:
         """The assembler may merge a thread's accesses to neighbouring bytes, whatever the PTX says."""
+        if self._in_turns:  # the turns before these have shown it
+            return
         thread, address = int(access.threads[0]), access.region.base + int(access.offsets[0])
         for site, kind, other_thread, other_address in self._recent_conflicts:
             alike = site != access.site.key and kind == access.kind and other_thread == thread

@@ -1,11 +1,15 @@
 """Threads that do not reach their end: a failed `assert`, an endless loop, or one of the simulator's limits."""
 
+from warplab.analysis.advice.fixed_launch import FIXED_LAUNCH
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import BlockFinding, Detector, ThreadTally
-from warplab.english import plural
+from warplab.english import listing, plural
 from warplab.findings import Finding
+from warplab.hardware import WARP_SIZE
 from warplab.sim.events import Abort, Halt
 from warplab.sim.limits import Limits
+
+_T4_SMS, _T4_BLOCKS_AN_SM, _T4_WARPS_AN_SM, _T4_SHARED_BYTES = 40, 16, 32, 64 * 1024
 
 
 class TerminationDetector(Detector):
@@ -14,6 +18,7 @@ class TerminationDetector(Detector):
         self._limits = limits
         self._aborts: dict[int | None, tuple[int, str, ThreadTally]] = {}
         self._halts: list[BlockFinding] = []
+        self.ended_as_written = False
 
     def on_abort(self, abort: Abort) -> None:
         if abort.site.line not in self._aborts:
@@ -24,27 +29,17 @@ class TerminationDetector(Detector):
 
     def on_halt(self, halt: Halt) -> None:
         block, thread = self.locate(halt.threads[0] if halt.threads.size else 0)
-        who, line = self.context.who(block, thread), halt.site.line
-        if halt.reason == "endless":
-            others = f", with {plural(halt.threads.size - 1, 'other thread')}" if halt.threads.size > 1 else ""
-            message = (
-                f"{who} was still in this loop when the simulator stopped it{others}. "
-                "What should make the loop's condition false for that thread, and does it ever happen? "
-                "If the loop is only very long, try a smaller input."
-            )
-            finding = Finding("endless-loop", "error", line, message, "endless-loop")
+        who = self.context.who(block, thread)
+        if halt.reason in ("endless", "waiting"):
+            finding = self._endless(halt, who)
         elif halt.reason == "call-depth":
             message = (
                 f"{who} went more than {self._limits.call_depth} calls deep, which is the simulator's limit. "
                 "Does the recursion reach a case that returns?"
             )
-            finding = Finding("unsupported", "error", line, message, "call-depth")
+            finding = Finding("unsupported", "error", halt.site.line, message, "call-depth")
         else:
-            message = (
-                f"this launch needs more instructions than the simulator's limit allows: it had reached "
-                f"{self.context.block_name(block)} of {plural(self.context.blocks, 'block')}. Try a smaller input."
-            )
-            finding = Finding("unsupported", "error", None, message, "work-limit")
+            finding = self._out_of_work(halt, who)
         self._halts.append(BlockFinding(finding, block))
 
     def reports(self) -> list[BlockFinding]:
@@ -54,3 +49,63 @@ class TerminationDetector(Detector):
             for line, (block, fact, tally) in self._aborts.items()
         ]
         return asserts + self._halts[:1]
+
+    def _endless(self, halt: Halt, who: str) -> Finding:
+        others = f", with {plural(halt.threads.size - 1, 'other thread')}" if halt.threads.size > 1 else ""
+        opening, line = f"{who} is still in this loop{others}, and can never leave it:", halt.site.line
+        names = [self.context.names.within(each)[0].name for each in halt.awaited if each.space != "local"]
+        if halt.unstarted_blocks and any(region.space == "global" for region in halt.awaited):
+            return waits_for_blocks(self.context, halt, who, names)
+        if self.ended_as_written:
+            message = (
+                f"{opening} the compiler reads its condition once, and assumes that nothing else changes it. "
+                "If another thread is to end the wait, write and read the flag with atomics, such as "
+                "atomicExch(flag, 1) and atomicAdd(flag, 0)."
+            )
+            return Finding("endless-loop", "error", line, message, "hoisted-wait")
+        if names:
+            message = (
+                f"{opening} it waits for {listing(names)} to change, and no thread that can still run will do that. "
+                "Which write should end the wait, and does any thread reach it?"
+            )
+            return Finding("endless-loop", "error", line, message, "endless-wait", {"array": names[0]})
+        message = (
+            f"{opening} all that decides its condition repeats. "
+            "What should make the loop's condition false for that thread, and does it ever happen?"
+        )
+        return Finding("endless-loop", "error", line, message, "endless-loop")
+
+    def _out_of_work(self, halt: Halt, who: str) -> Finding:
+        times = max(10 * self._limits.times_usual, halt.times_needed * self._limits.times_usual)
+        if halt.reason == "batch-work" and halt.turns:
+            line, doubt = halt.site.line, "The loop may only be long: nothing shows that it is endless."
+            place = f"while {who} was in turn {halt.turns:,} of this loop"
+        else:
+            line, doubt = None, "That is no mistake in the kernel."
+            place = f"after {self.batch.first_block:,} of {plural(self.context.blocks, 'block')}"
+        fact = f"this launch needs more work than the simulator's limit allows, and was stopped {place}. {doubt}"
+        advice = f"Try a smaller input, or raise the limit: put the call inside `with warplab.work_limit({times:g}):`."
+        fields: dict[str, str | int] = {FIXED_LAUNCH: fact, "times": round(times)}
+        return Finding("limit", "error", line, f"{fact} {advice}", "work-limit", fields)
+
+
+def waits_for_blocks(context: LaunchContext, halt: Halt, who: str, names: list[str]) -> Finding:
+    fact = (
+        f"{who} waits in this loop for {listing(names)} to change, and so does every block that is running. The launch "
+        f"has {plural(context.blocks, 'block')}, and a T4 holds {resident_blocks(context):,} of them at once. The rest "
+        "start only when some end, so they can never end the wait."
+    )
+    fields = {FIXED_LAUNCH: f"{fact} Let no block wait for a later one."}
+    advice = (
+        "Blocks must not depend on later ones: end the kernel here, and do the rest in a second launch, "
+        "which starts when all blocks of the first have ended."
+    )
+    return Finding("endless-loop", "error", halt.site.line, f"{fact} {advice}", "waits-for-blocks", fields)
+
+
+def resident_blocks(context: LaunchContext) -> int:
+    """The most that a T4 holds at once. Where registers make it fewer, this errs on the side of the kernel."""
+    bound = context.bound
+    shared = bound.module.optimised.static_shared_bytes(bound.signature.entry) + context.shared_mem
+    warps = -(-context.block_size // WARP_SIZE)
+    return _T4_SMS * max(1, min(_T4_BLOCKS_AN_SM, _T4_WARPS_AN_SM // warps, _T4_SHARED_BYTES // max(shared, 1)))

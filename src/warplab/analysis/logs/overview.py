@@ -8,7 +8,7 @@ from warplab.analysis.arrays import ArrayInfo, ArrayNames
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.logs.records import ArrayOverview, Overview, ThreadAccess
 from warplab.analysis.races.shadow_memory import ATOMIC, READ, SHARED, WRITTEN, ShadowMemory
-from warplab.sim.events import Access, Array, Batch, Fault
+from warplab.sim.events import Access, Array, Batch, Fault, Turns
 from warplab.sim.regions import Region
 
 MOST_BINS = 1024
@@ -37,6 +37,14 @@ class OverviewCollector(BatchObserver):
     def on_access(self, access: Access) -> None:
         self._names.within(access.region, access.width)
         self._mark_busy(access)
+
+    def on_turns(self, turns: Turns) -> bool:
+        for event in turns.events:
+            assert isinstance(event, Access)
+            self._names.within(event.region, event.width)
+            if self._busy is not None:
+                self._busy[turns.threads_of(event)] = True
+        return True
 
     def on_fault(self, fault: Fault) -> None:
         self._mark_busy(fault)

@@ -4,7 +4,7 @@ A cell is suspect when two threads touch it and one of them writes; in shared me
 Most launches have no such cell, and need nothing more. For the others, `races` looks at the suspects alone.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from warplab.analysis.races.shadow_memory import (
     memory_key,
     positions_of,
 )
-from warplab.sim.events import Access, Array, Barrier, Batch
+from warplab.sim.events import Access, Array, Barrier, Batch, Turns
 from warplab.sim.regions import Region
 
 _MOST_DEFERRED = 1 << 22  # threads' reads
@@ -103,6 +103,15 @@ class RaceScreen(BatchObserver):
         self._numbers = np.arange(first, first + batch.thread.size, dtype=np.int32)
 
     def on_access(self, access: Access) -> None:
+        self._add(access, everyone=access.threads.size == self._numbers.size)
+
+    def on_turns(self, turns: Turns) -> bool:
+        for event in turns.events:
+            assert isinstance(event, Access)
+            self._add(replace(event, threads=turns.threads_of(event)), everyone=False)
+        return True
+
+    def _add(self, access: Access, everyone: bool) -> None:
         region = access.region
         if region.space == "shared":
             key = memory_key(region)
@@ -112,7 +121,7 @@ class RaceScreen(BatchObserver):
             return
         if region not in self.shadows:
             self.shadows[region] = ShadowMemory(extent_of(region), access.width)
-        threads = self._numbers if access.threads.size == self._numbers.size else self._numbers[access.threads]
+        threads = self._numbers if everyone else self._numbers.take(access.threads)
         how = access_class(access)
         if how == ATOMIC and access.scope == "cta":
             how |= BLOCK_SCOPE

@@ -4,7 +4,19 @@ from warplab.ptx.declarations import PtxError
 from warplab.ptx.program import Address, Instruction, ParameterSlot, StackSlot
 from warplab.sim import limits
 from warplab.sim.errors import unsupported
-from warplab.sim.instructions import atomic, bits, compare, convert, floating, integer, memory, move, packed, warp
+from warplab.sim.instructions import (
+    atomic,
+    bits,
+    compare,
+    convert,
+    floating,
+    integer,
+    math_library,
+    memory,
+    move,
+    packed,
+    warp,
+)
 from warplab.sim.instructions.decoder import Builder, Decoder, Executor, FunctionFacts
 from warplab.sim.registers import Registers
 
@@ -15,6 +27,7 @@ _FOR_OTHERS: dict[str, Builder] = {
     **compare.BUILDERS,
     **convert.BUILDERS,
     **integer.BUILDERS,
+    **math_library.BUILDERS,
     **memory.BUILDERS,
     **move.BUILDERS,
     **packed.BUILDERS,

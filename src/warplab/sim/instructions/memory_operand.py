@@ -33,7 +33,14 @@ class Accessor:
 
     def parts(self, registers: Registers) -> list[Part]:
         pointers = registers.machine.pointers.of(self._base(registers), registers.threads)
-        return resolve(registers, self.instruction, self.kind, pointers, self._shift, self.size * self.count)
+        parts = resolve(registers, self.instruction, self.kind, pointers, self._shift, self.size * self.count)
+        for journal in registers.machine.journals:
+            for part in parts:
+                journal.note(registers, self, part)
+        return parts
+
+    def kept_marks(self, part: Part) -> Array | None:
+        return part.store.marks(self.size)
 
     def last_address(self, registers: Registers) -> int:
         return int(self._base(registers)[-1])
@@ -56,14 +63,14 @@ class Accessor:
         return access
 
     def loaded_marks(self, registers: Registers, part: Part, place: CellIndices, member: int = 0) -> Array:
-        kept, (skipped, index) = part.store.marks(self.size), place
+        kept, (skipped, index) = self.kept_marks(part), place
         if kept is None or not np.count_nonzero(marks := kept[skipped:].take(index)):
             return CLEAN
         offsets = part.offsets + member * self.size
         return poison.marks_from_memory(registers, self.instruction, marks, part.region, part.threads, offsets)
 
     def store_marks(self, registers: Registers, part: Part, place: CellIndices, marks: Array) -> None:
-        kept, (skipped, index) = part.store.marks(self.size), place
+        kept, (skipped, index) = self.kept_marks(part), place
         if kept is not None:
             kept[skipped:][index] = marks.astype(kept.dtype)
         elif marks is not CLEAN:
