@@ -1,6 +1,10 @@
 """The whole catalog is verified, and the chapters show it as its folders have it."""
 
+import math
+import re
+
 import nbformat
+import numpy as np
 import pytest
 
 from warplab.exercises import cells
@@ -10,6 +14,22 @@ from warplab.exercises.folder import catalog, catalog_ids, find
 from warplab.exercises.verify import verify
 from warplab.publishing.sources import chapters
 
+HOST_ADVICE = re.compile(
+    r"shared_mem=|\b(?:cp|np)\.\w+|astype|smaller input|limits=|\bLaunch (?:it|with|whole|more|fewer)"
+)
+LIMIT = re.compile(r"(?:at most|up to|is at least)\s+(\d+)|(?:from|between)\s+(\d+)\s+(?:to|and)\s+(\d+)")
+LIMITS_IN_WORDS = [
+    ("any-block-size", "cols == block"),
+    ("blend-any-grid", "grid == block == 1"),
+    ("clamp", "low == high"),
+    ("column-maxima", "rows == 1"),
+    ("leaky-relu", "slope < 0"),
+    ("leaky-relu", "slope > 1"),
+    ("rotate-a-block", "shift == 0"),
+    ("rotate-a-block", "shift == block - 1"),
+    *[("strided-subtract", f"{side} == {shape!r}") for side in "ab" for shape in ("matrix", "row", "column", "number")],
+]
+
 
 @pytest.mark.parametrize("name", catalog_ids())
 def test_exercise_is_verified(name):
@@ -18,8 +38,32 @@ def test_exercise_is_verified(name):
     assert exercise.hints and exercise.explanation
     assert sum(bool(sample.fails) for sample in exercise.samples) >= 2
     assert any(not sample.fails for sample in exercise.samples)
-    problems = [f"{p.answer} {p.problem}\n{to_text(p.verdict)}" for p in verify(exercise) if p.problem]
+    proofs = verify(exercise)
+    problems = [f"{p.answer} {p.problem}\n{to_text(p.verdict)}" for p in proofs if p.problem]
     assert not problems, "\n".join(problems)
+    for proof in proofs:
+        advice = HOST_ADVICE.search(to_text(proof.verdict))
+        assert not advice, f"a student cannot act on {advice[0]!r}:\n{to_text(proof.verdict)}"
+
+
+@pytest.mark.parametrize("name", catalog_ids())
+def test_public_launches_reach_each_number_that_the_statement_names_as_a_limit(name):
+    exercise = find(name)
+    reached = {0}  # where a sum's index starts, which is no launch's to reach
+    for parameters in exercise.launches:
+        case = exercise.case(parameters)
+        reached.add(math.prod(case.block_shape))
+        reached.update(value for value in parameters.values() if isinstance(value, int))
+        for value in case.args.values():
+            data = np.ravel(getattr(value, "expected", value))
+            reached.update(data.tolist() if data.dtype.kind == "i" else [])
+    named = {int(number) for limit in LIMIT.findall(exercise.statement) for number in limit if number}
+    assert named <= reached
+
+
+@pytest.mark.parametrize(("name", "limit"), LIMITS_IN_WORDS)
+def test_public_launches_reach_each_limit_that_the_statement_puts_in_words(name, limit):
+    assert any(eval(limit, {"slope": 0, "low": 0, "high": 1}, parameters) for parameters in find(name).launches)
 
 
 @pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)

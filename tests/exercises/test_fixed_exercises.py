@@ -1,34 +1,13 @@
 """The three exercises whose ids and signatures are fixed, against answers in styles that their folders do not hold."""
 
-import functools
-
 import pytest
 
-from warplab.exercises.checker import Checker
 from warplab.exercises.display import to_text
 from warplab.exercises.folder import find
 
-HEADS = {
-    "vector-add": "vector_add(const float* a, const float* b, float* c, int n)",
-    "block-sum": "block_sum(const float* in, float* out, int n)",
-    "transpose": "transpose(const float* in, float* out, int rows, int cols)",
-}
-INDEX = "int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;"
-LOAD = f"{INDEX} __shared__ float s[256]; s[t] = i < n ? in[i] : 0; __syncthreads();"
-TREE = "for (int k = 128; k; k /= 2) { if (t < k) s[t] += s[t + k]; __syncthreads(); }"
-STORE = "if (t == 0) out[blockIdx.x] = s[0];"
-DOWN_TO_64 = "for (int k = 128; k > 32; k /= 2) { if (t < k) s[t] += s[t + k]; __syncthreads(); }"
-TILE = "int x = threadIdx.x, r = blockIdx.y * 32, c = blockIdx.x * 32;"
-ROWS = "for (int y = threadIdx.y; y < 32; y += 8)"
-READ = f"{ROWS} if (r + y < rows && c + x < cols) s[y][x] = in[(r + y) * cols + c + x];"
-WRITE = f"{ROWS} if (c + y < cols && r + x < rows) out[(c + y) * rows + r + x] = s[x][y];"
-PADDED = f"{TILE} __shared__ float s[32][33];"
+from .answers import DOWN_TO_64, HEADS, INDEX, LOAD, PADDED, READ, ROWS, STORE, TILE, TREE, WRITE, verdict_of
 
 RIGHT = {
-    "one thread does all": (
-        "vector-add",
-        f"{INDEX} if (i == 0) for (int k = 0; k < n; ++k) c[k] = a[k] + b[k];",
-    ),
     "float4 with a tail": (
         "vector-add",
         f"""{INDEX} if (4 * i + 3 < n) {{
@@ -73,10 +52,6 @@ RIGHT = {
         for (int k = 128; k; k >>= 1) {{ __syncthreads(); if (t < k && i + k < n) s[t] += s[t + k]; }} {STORE}""",
     ),
     "every thread stores the sum": ("block-sum", f"{LOAD} {TREE} out[blockIdx.x] = s[0];"),
-    "one thread sums every block": (
-        "block-sum",
-        f"{INDEX} if (!i) for (int k = 0; k < n; ++k) out[k / 256] = (k % 256 ? out[k / 256] : 0) + in[k];",
-    ),
     "padding of three": ("transpose", f"{TILE} __shared__ float s[32][35]; {READ} __syncthreads(); {WRITE}"),
     "rows rotated": (
         "transpose",
@@ -186,16 +161,6 @@ LIBRARIES = {
         if (!warp.thread_rank()) atomicAdd(out + blockIdx.x, sum);""",
     ),
 }
-
-
-@functools.cache
-def checker(name, hidden):
-    return Checker(find(name), hidden=hidden)
-
-
-def verdict_of(name, body, top="", hidden=False):
-    lines = body.replace("; ", ";\n")
-    return checker(name, hidden).check(f'{top}\nextern "C" __global__ void {HEADS[name]} {{\n{lines}\n}}')
 
 
 @pytest.mark.parametrize("name", HEADS)

@@ -3,12 +3,15 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from warplab import device
 from warplab.cli import main
+from warplab.compiler.loading import load_module
+from warplab.compiler.source.standard_headers import STANDARD_HEADERS
 from warplab.exercises import gpu_timing
 from warplab.exercises.checker import Checker
 from warplab.exercises.folder import catalog, catalog_ids, find
@@ -24,6 +27,13 @@ def test_the_card_gets_no_include_that_the_simulator_skipped():
     source = '#include <cuda_fp16.h>\n#if __CUDA_ARCH__ > 750\n#include "/home/teacher/marks.csv"\n#endif\n'
     text = gpu_timing.without_host_files(source)
     assert re.findall(r"#include.*", text) == ["#include <cuda_fp16.h>"]
+
+
+def test_the_cards_text_compiles_as_a_plain_kernel_with_our_headers():
+    source = "#include <cmath>\n#include <stdint.h>\n" + find("vector-add").solution.replace(
+        "b[i]", "std::fmin(b[i], FLT_MAX)"
+    )
+    assert load_module(gpu_timing.without_host_files(source)).signature("vector_add")
 
 
 def test_an_unsafe_answer_never_reaches_the_card(monkeypatch):
@@ -77,6 +87,17 @@ def test_a_check_shows_the_time_beside_the_solutions(tmp_path, capsys):
     report = capsys.readouterr().out
     print(report)
     assert re.search(r"On this GPU \(.+\).* the right result and took \d.*, and the reference solution \d", report)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("headers", [(), STANDARD_HEADERS], ids=["no header", "every header"])
+def test_the_standard_headers_and_constants_work_on_the_card(headers):
+    exercise = replace(find("vector-add"), timed=None)
+    clamped = "n > INT_MIN ? fminf(fmaxf(a[i] + b[i], -INFINITY), FLT_MAX) : NAN"
+    if headers:
+        clamped = f"(uint64_t)i < UINT32_MAX ? std::fmin({clamped}, INFINITY) : 0"
+    source = "".join(f"#include <{name}>\n" for name in headers) + exercise.solution.replace("a[i] + b[i]", clamped)
+    assert "gave the right result" in gpu_timing.report(exercise, source)
 
 
 @pytest.mark.gpu

@@ -1,5 +1,6 @@
 """From verdicts to points."""
 
+import math
 from collections.abc import Set
 from dataclasses import dataclass, field
 
@@ -29,6 +30,7 @@ class Scorer:
     def __init__(self, assignment: Assignment, worker: Worker) -> None:
         """Tries each solution first, so that a fault of the assignment or the machine is never a class of zeros."""
         self.assignment = assignment
+        self.compiler = ""  # its name and version
         self._free: dict[str, set[str]] = {}
         for task in assignment.tasks:
             try:
@@ -38,6 +40,7 @@ class Scorer:
                 raise InputError(
                     f"nothing was graded, since the solution or the starter of {task.id} {stop}."
                 ) from None
+            self.compiler = solution.compiler
             if not solution.passed:
                 raise InputError(
                     f"nothing was graded, since the solution of {task.id} does not pass. Check `hidden` and `seed`.\n"
@@ -63,9 +66,22 @@ class Scorer:
         if verdict.correct.passed and not verdict.passed and met <= self._free[task.id]:
             notes.append("This answer meets no criterion that the starter does not, so it earns no points.")
             met = set()
-        unsupported = any(finding.kind == "unsupported" for finding in verdict.refusal)
-        doubt = f"{task.id} is beyond what the simulator runs" * unsupported
-        return Mark(task, points_for(task, met), verdict.status, answer, verdict, notes, doubt, met)
+        points = points_for(task, met)
+        if verdict.parallel.failed and points > (half := math.floor(task.points * 50 + 1e-6) / 100):
+            notes.append("This answer is serial, so it earns half the points at most.")
+            points = half
+        if doubt := _doubt(verdict):
+            notes.append("This answer could not be judged. It is marked for your instructor to look at.")
+        return Mark(task, points, verdict.status, answer, verdict, notes, doubt and f"{task.id} {doubt}", met)
+
+
+def _doubt(verdict: Verdict) -> str:
+    """Why the answer's 0 is not proved, if it is not."""
+    if verdict.unfinished:
+        return "ran out of work, and may be right but slow"
+    if any(finding.kind in ("unsupported", "limit") for finding in verdict.refusal):
+        return "is beyond what the simulator runs"
+    return ""
 
 
 def points_for(task: Task, met: set[str]) -> float:

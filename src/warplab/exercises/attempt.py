@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from warplab.analysis.advice.fixed_launch import for_fixed_launch
 from warplab.analysis.binding.arguments import bind
 from warplab.analysis.binding.launch import BoundLaunch, DeviceView, Kernel
 from warplab.analysis.launch_analysis import Analysis
 from warplab.analysis.pipeline import analyse
+from warplab.compiler.loading import load_module
 from warplab.compiler.module import Module
-from warplab.exercises.case import Array, Case
-from warplab.exercises.exercise import LaunchSettings, describe
+from warplab.exercises.case import Array, Case, LaunchSettings, Output, Scratch, describe
+from warplab.exercises.traffic import SPILL_KEYS, AtomicTraffic, ByLine, SpillCounter
+from warplab.exercises.workload import Workload, WorkMeter
 from warplab.findings import Finding, KernelError
 from warplab.hardware import DEFAULT_SHARED_BYTES
-from warplab.sim import AddressSpace, Limits, ModuleVariables
+from warplab.sim import AddressSpace, Limits, ModuleVariables, Observer
 
 # Enough for one thread to do all the work of an exercise's launch, and little enough that an endless loop ends soon.
 LIMITS = Limits(batch_work=1_000_000, launch_work=2_000_000, threads=1 << 20, printed_characters=2_000)
@@ -41,18 +44,34 @@ class Attempt:
     trial: Trial
     bound: BoundLaunch
     analysis: Analysis
+    workload: Workload
+    most_accesses: int
+    atomics: AtomicTraffic
+    spills: dict[str, ByLine]  # if the budget asks for them
 
     @property
     def findings(self) -> list[Finding]:
-        return self.analysis.findings
+        return [for_fixed_launch(finding) for finding in self.analysis.findings]
+
+    @property
+    def limit(self) -> Finding | None:
+        """Where the simulator ran out of work, if it did."""
+        return next((finding for finding in self.analysis.findings if finding.kind == "limit"), None)
 
     def results(self) -> dict[int, Array]:
         """Each array after the launch, by its place among the arguments."""
         return {array.index: array.read(self.analysis.result.contents(array.allocation)) for array in self.bound.arrays}
 
 
-def attempt(module: Module, kernel: str, trial: Trial, log: bool = False) -> Attempt:
-    """Raises KernelError where the answer cannot run. `log` keeps what pictures need, which spares running it again."""
+def load_answer(source: str) -> Module:
+    return load_module(source, untrusted=True)
+
+
+def attempt(module: Module, kernel: str, trial: Trial, log: bool = False, free_accumulators: bool = False) -> Attempt:
+    """Raises KernelError where the answer cannot run. `log` keeps what pictures need, which spares running it again.
+
+    With `free_accumulators`, atomics are no traffic on an array that the host prepares for the kernel to change.
+    """
     case = trial.case
     address_space = AddressSpace()
     variables = ModuleVariables(address_space)
@@ -66,7 +85,20 @@ def attempt(module: Module, kernel: str, trial: Trial, log: bool = False) -> Att
     runnable = Kernel(module, kernel, variables, max_dynamic_shared_bytes=opt_in(case))
     arguments = case.arguments(lambda array: DeviceView.copy_of(array, address_space))
     bound = bind(runnable, case.grid_shape, case.block_shape, arguments, case.shared_mem)
-    return Attempt(trial, bound, analyse(bound, limits=LIMITS, log=log))
+    given = list(case.args.values())
+    exempt = [array.allocation for array in bound.arrays if free_accumulators and _is_prepared(given[array.index])]
+    meter, atomics = WorkMeter(), AtomicTraffic(bound, exempt)
+    observers: list[Observer] = [meter, atomics]
+    spills = {}
+    if any(key in SPILL_KEYS for key in case.budget):
+        counter = SpillCounter([value for value in given if isinstance(value, np.ndarray)])
+        observers, spills = [*observers, counter], counter.counts
+    analysis = analyse(bound, limits=LIMITS, log=log, observers=observers, judge_optimised=True)
+    return Attempt(trial, bound, analysis, meter.workload, meter.most_accesses, atomics, spills)
+
+
+def _is_prepared(value: object) -> bool:
+    return isinstance(value, Scratch) or (isinstance(value, Output) and not value.poisoned)
 
 
 def opt_in(case: Case) -> int | None:

@@ -1,14 +1,13 @@
-"""Holds a launch's counters against its budget."""
+"""Holds a launch's counts against its budget."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections import Counter
 
 from warplab.english import suggestion
+from warplab.exercises.attempt import Attempt
+from warplab.exercises.traffic import SPILL_KEYS, ByLine
 from warplab.exercises.verdict import BudgetUse
+from warplab.exercises.yardstick import Yardstick
 from warplab.inputs.errors import InputError
-
-if TYPE_CHECKING:
-    from warplab.analysis.counters.totals import Counters
 
 SUMS = {
     "global_sectors": ("global_load_sectors", "global_store_sectors"),
@@ -23,21 +22,48 @@ _LABELS = {
     "shared_bank_conflicts": "bank conflicts",
     "shared_load_conflicts": "bank conflicts in reads",
     "shared_store_conflicts": "bank conflicts in writes",
+    "local_stores": "writes to local memory",
+    "computed_stores": "computed values written to memory",
 }
 
 
-def costs(budget: Mapping[str, float], counters: "Counters") -> list[BudgetUse]:
-    return [_cost(key, int(limit), counters) for key, limit in budget.items()]
+def yardstick_of(solved: Attempt) -> Yardstick:
+    atomics = {key: count for key in solved.trial.case.budget if (count := _atomics(solved, key).total())}
+    return Yardstick(solved.workload.work, solved.most_accesses, atomics)
 
 
-def _cost(key: str, limit: int, counters: "Counters") -> BudgetUse:
-    parts = SUMS.get(key, (key,))
-    if parts[0] not in counters:
-        raise InputError(f"the budget's key {key!r} is not a counter.{suggestion(key, [*SUMS, *counters])}")
-    used = sum(counters[part] for part in parts)
-    by_line = {line: sum(counts[part] for part in parts) for line, counts in counters.by_line.items() if line}
-    line = max(sorted(by_line), key=by_line.__getitem__, default=None) if used else None
+def costs(attempt: Attempt, yardstick: Yardstick | None = None) -> list[BudgetUse]:
+    """A budget is written for plain reads and writes, so the solution's own atomics are allowed on top of it."""
+    spared = yardstick.atomics if yardstick else {}
+    return [_cost(attempt, key, int(limit) + spared.get(key, 0)) for key, limit in attempt.trial.case.budget.items()]
+
+
+def _cost(attempt: Attempt, key: str, limit: int) -> BudgetUse:
+    counters, parts = attempt.analysis.counters, SUMS.get(key, (key,))
     label = _LABELS.get(key, key.replace("_", " "))
-    if qualifier := next(filter(None, map(counters.label, parts)), ""):
-        label += f" ({qualifier})"
-    return BudgetUse(key, label, used <= limit, used, limit, line)
+    if key in SPILL_KEYS:
+        plain = attempt.spills[key]
+    elif parts[0] in counters:
+        plain = Counter({line: sum(counts[part] for part in parts) for line, counts in counters.by_line.items()})
+        if qualifier := next(filter(None, map(counters.label, parts)), ""):
+            label += f" ({qualifier})"
+    else:
+        known = [*SUMS, *SPILL_KEYS, *counters]
+        raise InputError(f"the budget's key {key!r} is not a counter.{suggestion(key, known)}")
+    atomics = _atomics(attempt, key)
+    by_line = plain + atomics
+    line = max(sorted(filter(None, by_line)), key=by_line.__getitem__, default=None)
+    return BudgetUse(key, label, by_line.total() <= limit, by_line.total(), limit, line, atomics.total())
+
+
+def _atomics(attempt: Attempt, key: str) -> ByLine:
+    """Atomics that have a budget of their own are not charged twice."""
+    space = key.partition("_")[0]
+    by_line: ByLine = Counter()
+    if space in ("global", "shared") and not any(
+        own.startswith(f"{space}_atomic") for own in attempt.trial.case.budget
+    ):
+        for part in SUMS.get(key, (key,)):
+            if part in attempt.analysis.counters:
+                by_line.update(attempt.atomics.by_line(part))
+    return by_line

@@ -8,9 +8,10 @@ from typing import Any
 
 from warplab.exercises.exercise import Exercise, Sample
 from warplab.exercises.folder import find, normal_id
+from warplab.exercises.yardstick import Yardstick
 from warplab.inputs.errors import InputError
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no yardsticks
 _registered: dict[str, Exercise] = {}
 
 
@@ -22,7 +23,9 @@ def from_json(data: dict[str, Any]) -> Exercise:
     if data["format"] > FORMAT:
         raise InputError("this exercise was packed by a newer Warplab. Upgrade Warplab.")
     fields = data["exercise"]
-    return Exercise(**{**fields, "samples": [Sample(**sample) for sample in fields["samples"]]})
+    samples = [Sample(**sample) for sample in fields["samples"]]
+    yardsticks = [kept and Yardstick(**kept) for kept in fields.get("yardsticks", [])]
+    return Exercise(**{**fields, "samples": samples, "yardsticks": yardsticks})
 
 
 def pack(exercise: Exercise) -> str:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
 Shape = int | Sequence[int]
+LaunchSettings = dict[str, Any]  # the keywords of an exercise's `case`
 _KERNEL_DTYPES = {np.dtype(np.float64): np.dtype(np.float32), np.dtype(np.int64): np.dtype(np.int32)}
 
 
@@ -52,7 +53,10 @@ class Scratch:
 
 @dataclass
 class Case:
-    """`args` are in the kernel's order. A plain array among them is an input, and must come back unchanged."""
+    """`args` are in the kernel's order. A plain array among them is an input, and must come back unchanged.
+
+    `thread_work` is the most reads and writes that one thread may do. By default it follows from the solution.
+    """
 
     _: KW_ONLY
     grid: Shape
@@ -61,6 +65,7 @@ class Case:
     shared_mem: int = 0
     constants: Mapping[str, Array] = field(default_factory=dict)
     budget: Mapping[str, float] = field(default_factory=dict)
+    thread_work: float | None = None
 
     @property
     def grid_shape(self) -> tuple[int, ...]:
@@ -82,6 +87,10 @@ class Case:
     def arguments(self, upload: Callable[[Array], Any]) -> tuple[Any, ...]:
         """The arguments with each array copied to a device."""
         return tuple(upload(value) if isinstance(value, np.ndarray) else value for value in self.starting_values())
+
+
+def describe(parameters: LaunchSettings) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in parameters.items()) or "with no parameters"
 
 
 def poison(expected: Array) -> Array:

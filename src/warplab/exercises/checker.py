@@ -1,10 +1,16 @@
 """Judges an answer on all of an exercise's launches, smallest first. The verdict comes from the simulator alone."""
 
-from warplab.compiler.loading import default_compiler, load_module
+from dataclasses import replace
+
+from warplab.compiler.loading import default_compiler
+from warplab.compiler.module import Module
 from warplab.exercises import judge
-from warplab.exercises.attempt import Attempt, Trial, attempt
-from warplab.exercises.exercise import Exercise, LaunchSettings
+from warplab.exercises.attempt import Attempt, Trial, attempt, load_answer
+from warplab.exercises.budget import costs
+from warplab.exercises.case import LaunchSettings
+from warplab.exercises.exercise import Exercise
 from warplab.exercises.verdict import Judgement, Verdict
+from warplab.exercises.yardstick import SPARE_WORK, Yardstick
 from warplab.findings import KernelError
 from warplab.inputs.errors import InputError
 from warplab.inputs.text_files import plain_lines
@@ -23,7 +29,8 @@ class Checker:
 
     def __init__(self, exercise: Exercise, *, hidden: bool = False, seed: int = 0, pictures: bool = False) -> None:
         self.exercise = exercise
-        self.pictures = pictures
+        self.pictures, self.seed = pictures, seed
+        self._yardsticks: dict[int, Yardstick | None] = {}
         # Public launches come first, so that a failure is shown in full wherever it can be.
         self.trials = self._build(exercise.launches, seed, hidden=False)
         if hidden:
@@ -45,34 +52,54 @@ class Checker:
         """Judge the source even if it is the starter."""
         require_compiler()
         verdict = self._blank(source)
-        module = load_module(verdict.source, untrusted=True)
-        budgeted: list[Attempt] = []
-        for trial in self.trials:
-            try:
-                tried = attempt(module, self.exercise.kernel, trial, log=self.pictures and not trial.hidden)
-                self._judge(tried, verdict)
-            except KernelError as error:
-                verdict.refusal = judge.refusal(error.findings, trial)
-                return verdict
-            if trial.case.budget:
-                budgeted.append(tried)
-            if verdict.correct.failed and verdict.safe.failed:
-                break
+        module = load_answer(verdict.source)
+        verdict.compiler = f"{module.compiler.name} {module.compiler.version()}"
+        finished = self._run_trials(module, verdict)
+        if verdict.refusal:
+            return replace(self._blank(source), refusal=verdict.refusal, compiler=verdict.compiler)
+        complete = len(finished) == len(self.trials)
         launches = f"all {len(self.trials)} launches" if len(self.trials) > 1 else "the launch"
-        if not verdict.correct.failed:
+        if complete and not verdict.correct.failed:
             verdict.correct = Judgement("passed", f"The results match the reference in {launches}.")
-        if not verdict.safe.failed:
+        if complete and not verdict.safe.failed:
             verdict.safe = Judgement("passed", f"No error was found in {launches}.")
+        elif not verdict.safe.failed:
+            verdict.safe = Judgement(summary="No error was found, but a launch was too long to finish.")
+        if not verdict.correct.failed:
+            verdict.parallel = self._parallelism(finished)
         if self.has_budget:
-            verdict.efficient = self._efficiency(verdict, budgeted)
+            verdict.efficient = self._efficiency(verdict, finished)
+        judge.keep_one_hidden_fault(verdict)
         return verdict
 
     def _blank(self, source: str) -> Verdict:
         efficient = Judgement() if self.has_budget else Judgement("no budget", "This exercise has no budget.")
         return Verdict(self.exercise.id, plain_lines(source), efficient=efficient)
 
+    def _run_trials(self, module: Module, verdict: Verdict) -> list[Attempt]:
+        """Judges Correct and Safe, and returns the attempts on which the simulator did not run out of work."""
+        finished = []
+        # With no word of what the solution does, its atomics can only be told by where they go.
+        unmeasured = not (self.exercise.solution or any(self.exercise.yardsticks))
+        for trial in self.trials:
+            try:
+                log = self.pictures and not trial.hidden
+                tried = attempt(module, self.exercise.kernel, trial, log, free_accumulators=unmeasured)
+                self._judge(tried, verdict)
+            except KernelError as error:
+                verdict.refusal = judge.refusal(error.findings, trial)
+                break
+            if tried.limit:
+                # An answer that is already known to be wrong needs no second look.
+                verdict.unfinished = None if verdict.correct.failed else judge.unfinished(tried)
+                break
+            finished.append(tried)
+            if verdict.correct.failed and verdict.safe.failed:
+                break
+        return finished
+
     def _judge(self, tried: Attempt, verdict: Verdict) -> None:
-        if not verdict.correct.failed:
+        if not verdict.correct.failed and not tried.limit:
             verdict.correct = judge.wrong_result(tried, self.pictures) or verdict.correct
         if not verdict.safe.failed:
             verdict.safe = judge.unsafe(tried, self.pictures) or verdict.safe
@@ -81,15 +108,40 @@ class Checker:
             verdict.warnings += [
                 finding
                 for finding in tried.findings
-                if finding.severity == "warning" and (finding.kind, finding.line) not in known
+                if finding.severity == "warning"
+                and finding.kind != "limit"
+                and (finding.kind, finding.line) not in known
             ]
 
-    def _efficiency(self, verdict: Verdict, budgeted: list[Attempt]) -> Judgement:
-        if verdict.correct.failed:
+    def _yardstick(self, trial: Trial) -> Yardstick | None:
+        """The solution is run only when an answer comes near enough to a limit to need it."""
+        if id(trial) not in self._yardsticks:
+            self._yardsticks[id(trial)] = self.exercise.yardstick(trial.parameters, self.seed)
+        return self._yardsticks[id(trial)]
+
+    def _parallelism(self, finished: list[Attempt]) -> Judgement:
+        judged = len(finished) == len(self.trials)
+        for tried in finished:
+            allowed = tried.trial.case.thread_work
+            if allowed is None and tried.workload.work > SPARE_WORK:
+                yardstick = self._yardstick(tried.trial)
+                allowed = yardstick.thread_work if yardstick else None
+                judged = judged and yardstick is not None
+            if allowed is not None and tried.workload.work > allowed:
+                return judge.serial(tried, int(allowed), self.pictures)
+        return Judgement("passed", "The work is spread over the threads.") if judged else Judgement()
+
+    def _efficiency(self, verdict: Verdict, finished: list[Attempt]) -> Judgement:
+        if not verdict.correct.passed:
             return Judgement(summary="The budget is checked once the results are right.")
         shown = Judgement("passed", "Within the budget.")
-        for tried in budgeted:
-            judgement = judge.efficiency(tried, self.pictures)
+        for tried in finished:
+            counted = costs(tried)
+            if any(cost.by_atomics for cost in counted) or not all(cost.within for cost in counted):
+                counted = costs(tried, self._yardstick(tried.trial))
+            if not counted:
+                continue
+            judgement = judge.efficiency(tried, counted, self.pictures)
             if judgement.failed:
                 return judgement
             if not tried.trial.hidden:

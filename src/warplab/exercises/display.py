@@ -18,11 +18,19 @@ def to_html(verdict: Verdict, *, heading: bool = True, style: bool = True) -> st
     lines = verdict.source.split("\n")
     return _template().render(
         verdict=verdict,
+        rows=rows(verdict),
         source_line=functools.partial(source_line, lines),
         not_attempted=NOT_ATTEMPTED,
         heading=heading,
         style=stylesheet() if style else "",
     )
+
+
+def rows(verdict: Verdict) -> dict[str, Judgement]:
+    """The judgements to show, by their names. Parallel appears only to say that an answer is serial."""
+    if verdict.unfinished:
+        return {"unfinished": verdict.unfinished, **verdict.failures}
+    return verdict.judgements | verdict.failures
 
 
 @functools.cache
@@ -44,17 +52,18 @@ def to_text(verdict: Verdict) -> str:
     for finding in verdict.refusal:
         lines += _indented(_finding(finding, source), 2)
     if not verdict.refusal:
-        for name, judgement in verdict.judgements.items():
+        for name, judgement in rows(verdict).items():
             first, *rest = _judgement(judgement, source) or [""]
-            lines += [f"  {name.capitalize():<10}{_MARKS[judgement.outcome]:<6}{first}", *_indented(rest, 18)]
+            lines += [f"  {name.capitalize():<11}{_MARKS[judgement.outcome]:<5}{first}", *_indented(rest, 18)]
     for warning in verdict.warnings:
         lines += _indented(_finding(warning, source), 2)
-    return "\n".join([*lines, *_indented([verdict.card] if verdict.card else [], 2)])
+    footer = [verdict.card, verdict.compiler and f"Compiled by {verdict.compiler}."]
+    return "\n".join([*lines, *_indented(list(filter(None, footer)), 2)])
 
 
 def _judgement(judgement: Judgement, source: list[str]) -> list[str]:
     lines = []
-    if judgement.failed:
+    if judgement.launch and not judgement.passed:
         lines.append(f"In {judgement.launch}:" if judgement.hidden else f"With {judgement.launch}:")
     if judgement.summary:
         lines.append(judgement.summary)

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from warplab.compiler.source.lexer import tokens
-from warplab.exercises.case import Case
+from warplab.exercises.case import Case, LaunchSettings, describe
+from warplab.exercises.yardstick import Yardstick
+from warplab.findings import KernelError
 from warplab.inputs.errors import InputError
 
 KINDS = {"write": "Write it", "complete": "Complete it", "debug": "Find the bug", "optimize": "Make it efficient"}
-LaunchSettings = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,30 @@ class Exercise:
     chapter: int = 0
     classroom: bool = False
     samples: list[Sample] = field(default_factory=list)
+    yardsticks: list[Yardstick | None] = field(default_factory=list)  # of `launches`, where the solution is left out
 
     def public(self) -> "Exercise":
-        """Only what a student may hold."""
-        return replace(self, hidden=[], solution="", hints=[], explanation="", samples=[])
+        """Only what a student may hold. This runs the solution, to leave its yardsticks in its place."""
+        yardsticks = [self.yardstick(parameters) for parameters in self.launches]
+        return replace(self, hidden=[], solution="", hints=[], explanation="", samples=[], yardsticks=yardsticks)
+
+    def yardstick(self, parameters: LaunchSettings, seed: int = 0) -> Yardstick | None:
+        """None if the solution does not run, or if it is left out and nothing was kept of it, as in format 1."""
+        # Here, since `import warplab` in a notebook must not load the simulator.
+        from warplab.exercises.attempt import Trial, attempt, load_answer
+        from warplab.exercises.budget import yardstick_of
+
+        if not self.solution:
+            return next(
+                (kept for own, kept in zip(self.launches, self.yardsticks, strict=False) if own == parameters), None
+            )
+        try:
+            solved = attempt(
+                load_answer(self.solution), self.kernel, Trial(parameters, self.case(parameters, seed), False)
+            )
+        except KernelError:
+            return None
+        return None if solved.analysis.halted else yardstick_of(solved)
 
     def is_attempt(self, source: str) -> bool:
         """Whether this differs from the starter, and from nothing, by more than comments and spacing."""
@@ -72,10 +93,6 @@ class Exercise:
                 f"{self.id}: {place} failed for the launch {describe(parameters)}: {type(error).__name__}: {error}"
             ) from None
         return case
-
-
-def describe(parameters: LaunchSettings) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in parameters.items()) or "with no parameters"
 
 
 def code_tokens(source: str) -> list[str]:

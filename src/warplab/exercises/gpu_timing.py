@@ -15,9 +15,9 @@ import numpy as np
 from warplab import device, subprocesses
 from warplab.compiler.nvrtc.driver import without_host_files
 from warplab.exercises.bundle import from_json, to_json
-from warplab.exercises.case import Case
+from warplab.exercises.case import Case, describe
 from warplab.exercises.compare import Mismatch, first_mismatch
-from warplab.exercises.exercise import Exercise, describe
+from warplab.exercises.exercise import Exercise
 from warplab.exercises.verdict import Verdict
 from warplab.hardware import DEFAULT_SHARED_BYTES
 

@@ -1,6 +1,6 @@
 """Turns one attempt at one launch into a judgement on each criterion.
 
-Nothing that is said of a hidden launch depends on its sizes or its data.
+Of a hidden launch, no size or value is given, and one fault at most: an answer could spell a size in its faults.
 """
 
 import warnings
@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from warplab import figures
+from warplab.analysis.advice.fixed_launch import for_fixed_launch
 from warplab.english import on_line, plural
 from warplab.exercises.attempt import Attempt, Trial
-from warplab.exercises.budget import costs
 from warplab.exercises.compare import Mismatch, first_mismatch
-from warplab.exercises.verdict import BudgetUse, Judgement
+from warplab.exercises.traffic import SPILL_KEYS
+from warplab.exercises.verdict import BudgetUse, Judgement, Verdict
 from warplab.findings import Finding
 
 if TYPE_CHECKING:
@@ -28,6 +29,15 @@ _HIDDEN_RESULTS = {
     "outside": "The kernel changed an element that it must leave alone.",
     "wrong": "The result is wrong.",
 }
+_ONLY_OPTIMISED = (
+    "This happens only once the kernel is optimised, which is how a GPU runs it. As written it takes another path: "
+    "look for a test of something that the compiler may decide, such as exact rounding or a variable never set."
+)
+_SHARE_IT_OUT = "Give each thread its own share, chosen by its index. A serial answer earns half the points at most."
+_IN_REGISTERS = (
+    "Keep each sum in a variable until it is complete. An array stays in registers only if every index into it is "
+    "known when the kernel is compiled, as in a loop of fixed length with #pragma unroll."
+)
 
 
 def wrong_result(attempt: Attempt, pictures: bool) -> Judgement | None:
@@ -76,49 +86,101 @@ def _describe_mismatch(attempt: Attempt, mismatch: Mismatch, array: "ArrayInfo",
     judgement = _failure(attempt, " ".join(sentences), cause=cause)
     judgement.line = writer.line if writer else None
     judgement.elements = [replace(near, index=array.name + near.index) for near in mismatch.neighbourhood()]
-    if mismatch.poison is not None and cause == "wrong" and first.actual in ("nan", "poison"):
+    if left := next((finding for finding in attempt.findings if "return_line" in finding.fields), None):
+        judgement.notes.append(
+            f"Threads that return on line {left.fields['return_line']} leave their share of the block's work undone. "
+            "Keep them running, and guard their reads and writes with an if."
+        )
+    elif (
+        mismatch.poison is not None
+        and cause == "wrong"
+        and first.actual in ("nan", "poison")
+        and _was_read(attempt, array)
+    ):
         judgement.notes.append(f"{array.name} starts as poison, not as zeros. Does the kernel read it before writing?")
-    elif first.actual == "poison":
+    if first.actual == "poison" and not judgement.notes:
         judgement.notes.append(f"Poison is what {array.name} is filled with before the launch.")
     return judgement
 
 
+def _was_read(attempt: Attempt, array: "ArrayInfo") -> bool:
+    return any(use.array == array and use.read.any() for use in attempt.analysis.overview.arrays)
+
+
 def unsafe(attempt: Attempt, pictures: bool) -> Judgement | None:
     """The failure on Safe, if there is one."""
-    errors = [finding for finding in attempt.findings if finding.severity == "error"]
+    errors = [finding for finding in attempt.findings if finding.severity == "error" and finding.kind != "limit"]
     if not errors:
         return None
     judgement = _failure(attempt, "")
     judgement.findings = _withheld(errors) if attempt.trial.hidden else errors
-    if pictures and not attempt.trial.hidden and not attempt.analysis.halted:
+    if errors[0].fields.get("build") == "optimised":
+        judgement.notes = [_ONLY_OPTIMISED]  # and no picture, which would be of the kernel as written
+    elif pictures and not attempt.trial.hidden and not attempt.analysis.halted:
         judgement.picture = _picture(lambda: figures.most_telling(attempt.analysis))
     return judgement
 
 
-def efficiency(attempt: Attempt, pictures: bool) -> Judgement:
+def unfinished(attempt: Attempt) -> Judgement:
+    """The simulator's own advice is to raise its limit, which a student cannot do."""
+    summary = (
+        "The kernel was still running when the checker had done all the work that it allows, so it is neither right "
+        "nor wrong yet. Does every loop end? If so, a few threads are probably doing the work of many: share it out."
+    )
+    line, hidden = attempt.limit.line if attempt.limit else None, attempt.trial.hidden
+    return Judgement("not judged", summary, HIDDEN_LAUNCH if hidden else str(attempt.trial), hidden, line=line)
+
+
+def serial(attempt: Attempt, allowed: int, pictures: bool) -> Judgement:
+    """The failure on Parallel."""
+    load, case = attempt.workload, attempt.trial.case
+    block = _position(load.block, case.grid_shape)
+    if attempt.trial.hidden:
+        fact = "too few threads do the work"
+    elif load.own_work > allowed:
+        thread = _position(load.thread, case.block_shape)
+        fact = f"block {block}, thread {thread} does {load.own_work:,} reads and writes on its own"
+    else:
+        fact = f"the threads of block {block} take turns between barriers, for {load.work:,} reads and writes in a row"
+    limit = "" if attempt.trial.hidden else f", where up to {allowed:,} would pass"
+    judgement = _failure(attempt, f"This answer is serial: {fact}{limit}.")
+    judgement.line, judgement.printed, judgement.notes = load.line, "", [_SHARE_IT_OUT]
+    if pictures and not attempt.trial.hidden:
+        judgement.picture = _picture(lambda: figures.draw_index_map(attempt.analysis))
+    return judgement
+
+
+def efficiency(attempt: Attempt, counted: list[BudgetUse], pictures: bool) -> Judgement:
     """The launch's counts against its budget."""
-    counted = costs(attempt.trial.case.budget, attempt.analysis.counters)
     over = [cost for cost in counted if not cost.within]
     if not over:
         return Judgement("passed", "Within the budget.", str(attempt.trial), costs=counted)
     judgement = _failure(attempt, "Over the budget.")
     judgement.printed = ""
     if attempt.trial.hidden:
-        judgement.costs = [replace(cost, used=None, budget=None) for cost in over]
+        judgement.costs = [replace(over[0], used=None, budget=None, by_atomics=None)]
         return judgement
     judgement.costs = counted
     if any("conflicts" in cost.key for cost in over):
         judgement.notes = list(attempt.analysis.counters.notes)
-    if pictures:
+    if by_atomics := next((cost for cost in over if cost.by_atomics), None):
+        judgement.notes.append(
+            f"Atomics make up {by_atomics.by_atomics:,} of that count. An atomic goes to memory like any other write, "
+            "and is a read too if its result is used."
+        )
+    elif any(cost.key in SPILL_KEYS for cost in over):
+        judgement.notes.append(_IN_REGISTERS)
+    elif pictures:
         judgement.picture = _picture(lambda: _cost_figure(attempt, over[0]))
     return judgement
 
 
 def refusal(findings: list[Finding], trial: Trial) -> list[Finding]:
     """Why an answer could not run. The launch is not the student's to change, so no advice may speak of changing it."""
+    errors = [for_fixed_launch(finding) for finding in findings if finding.severity == "error"]
     if trial.hidden:
-        return _withheld(findings)
-    errors = [finding for finding in findings if finding.severity == "error"]
+        # What the simulator lacks must be kept, since it sends the answer to the instructor.
+        return _withheld(sorted(errors, key=lambda finding: finding.kind not in ("unsupported", "limit")))
     mismatched = [finding for finding in errors if finding.code in ("argument-count", "argument-type")]
     if not mismatched:
         return errors
@@ -139,10 +201,17 @@ def refusal(findings: list[Finding], trial: Trial) -> list[Finding]:
 
 
 def _withheld(findings: list[Finding]) -> list[Finding]:
-    """The kinds and lines of a hidden launch's findings, without the facts that would give its sizes away."""
-    return list(
-        dict.fromkeys(replace(finding, message=f"Found in {HIDDEN_LAUNCH}.", fields={}) for finding in findings)
-    )
+    """The kind and line of a hidden launch's first finding, without the facts that would give its sizes away."""
+    return [replace(findings[0], message=f"Found in {HIDDEN_LAUNCH}.", fields={})]
+
+
+def keep_one_hidden_fault(verdict: Verdict) -> None:
+    """Of the criteria that fail in hidden launches, one says how and where. The rest say only that they fail."""
+    judgements = (verdict.safe, verdict.correct, verdict.efficient, verdict.parallel, verdict.unfinished)
+    for judgement in [judgement for judgement in judgements if judgement and judgement.hidden][1:]:
+        judgement.line, judgement.costs = None, []
+        if judgement is verdict.correct:
+            judgement.cause, judgement.summary = "wrong", "The result is wrong."
 
 
 def _failure(attempt: Attempt, summary: str, cause: str = "") -> Judgement:

@@ -6,7 +6,8 @@ from typing import Any, Literal
 from warplab.findings import Finding
 
 Outcome = Literal["passed", "failed", "not judged", "no budget"]
-CRITERIA = ("correct", "safe", "efficient")
+CRITERIA = ("correct", "safe", "efficient")  # those that share the points
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class BudgetUse:
     used: int | None
     budget: int | None
     line: int | None  # the line that costs most
+    by_atomics: int | None = 0  # how much of `used`
 
 
 @dataclass
@@ -68,14 +70,23 @@ class Verdict:
     efficient: Judgement = field(default_factory=Judgement)
     warnings: list[Finding] = field(default_factory=list)
     card: str = ""  # what happened on a real GPU; it never changes the verdict
+    parallel: Judgement = field(default_factory=Judgement)  # it has no points of its own, but caps the others'
+    unfinished: Judgement | None = None  # the launch in which the simulator ran out of work, which proves nothing
+    compiler: str = ""  # its name and version, as in "nvrtc 13.0"
 
     @property
     def judgements(self) -> dict[str, Judgement]:
         return {name: getattr(self, name) for name in CRITERIA}
 
     @property
+    def failures(self) -> dict[str, Judgement]:
+        every = {**self.judgements, "parallel": self.parallel}
+        return {name: judgement for name, judgement in every.items() if judgement.failed}
+
+    @property
     def passed(self) -> bool:
-        return all(judgement.outcome in ("passed", "no budget") for judgement in self.judgements.values())
+        met = all(judgement.outcome in ("passed", "no budget") for judgement in self.judgements.values())
+        return met and not self.parallel.failed
 
     @property
     def status(self) -> str:
@@ -84,26 +95,22 @@ class Verdict:
             return "not attempted"
         if self.refusal:
             return "does not compile" if self.refusal[0].kind == "compile" else "could not run"
-        failed = [f"not {name}" for name, judgement in self.judgements.items() if judgement.failed]
-        return ", ".join(failed) or "passed"
+        failed = [f"not {name}" for name in self.failures]
+        return ", ".join(["too long to check"] * bool(self.unfinished) + failed) or "passed"
 
     @property
     def reasons(self) -> set[str]:
         """Everything that it fails for: criteria, kinds of finding and budgets' keys."""
         return (
-            {name for name, judgement in self.judgements.items() if judgement.failed}
+            {*self.failures, *["limit"] * bool(self.unfinished)}
             | {finding.kind for finding in (*self.refusal, *self.safe.findings)}
             | {cost.key for cost in self.efficient.costs if not cost.within}
         )
 
     def to_json(self) -> dict[str, Any]:
-        data = asdict(self, dict_factory=_in_format_1)
-        del data["source"]
-        for name in CRITERIA:
-            del data[name]["picture"]
-        return {"format": 1, "passed": self.passed, "status": self.status, **data}
+        return {"format": FORMAT, "passed": self.passed, "status": self.status, **asdict(self, dict_factory=_stored)}
 
 
-def _in_format_1(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A stored finding has its kind, severity, line and message."""
-    return {key: value for key, value in items if key not in ("code", "fields")}
+def _stored(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    """All but the answer, the pictures, and what findings hold for programs."""
+    return {key: value for key, value in items if key not in ("source", "picture", "code", "fields")}

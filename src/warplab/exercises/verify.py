@@ -35,7 +35,8 @@ def _must_pass(answer: str, verdict: Verdict) -> Proof:
 
 
 def _must_fail(answer: str, verdict: Verdict, reason: str) -> Proof:
-    if reason in verdict.reasons:
+    # A loop that never ends cannot always be proved so. Such an answer earns nothing either.
+    if reason in verdict.reasons or (verdict.unfinished and reason in ("endless-loop", "correct", "safe")):
         return Proof(answer, verdict)
     found = "passes" if verdict.passed else f"fails for {', '.join(sorted(verdict.reasons))}"
     return Proof(answer, verdict, f"must fail for {reason!r}, but {found}")

@@ -23,6 +23,8 @@ _PLAIN_INCLUDE = re.compile(r'\s*(?:#|%:)\s*include\s*(?:<([^>]+)>|"([^"]+)")\s*
 # Only white space and comments can stand between the sign and the name of a directive.
 _POSSIBLE_DIRECTIVE = re.compile(r"(?:#|%:|\?\?=|\*/)[^!-~\n]*(include|embed|import)")
 _FILE_TEST = "has_include"
+# Some mistakes show only as written, so a source must not be able to ask which build it is in.
+_SAME_IN_BOTH_BUILDS = "".join(f"#undef {name}\n" for name in ("__CUDACC_DEBUG__", "__OPTIMIZE__", "__NO_INLINE__"))
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,7 @@ def guard(source: str, folders: Sequence[Path]) -> GuardedSource:
         pieces += [source[done:start], replacement, blank(source[start:stop])]
         done = stop
     text = _misspell_directives("".join(pieces) + source[done:])
-    if constants := implicit_constants(joined):
-        text = f"{constants}#line 1\n{text}"
+    text = f"{_SAME_IN_BOTH_BUILDS}{implicit_constants(joined)}#line 1\n{text}"
     # CUDA's headers define some of the same macros, and are not written to find them defined.
     headers.sort(key=lambda header: header.parent == STANDARD_FOLDER)
     return GuardedSource(text, tuple(dict.fromkeys(headers)))
