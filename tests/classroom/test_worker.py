@@ -1,12 +1,14 @@
 """An answer that explodes, or a worker that dies, costs one answer."""
 
 import signal
+import subprocess
+import sys
 
 import pytest
 
 from warplab.classroom.answers import Answer, Work
 from warplab.classroom.scoring import Scorer
-from warplab.classroom.worker import Caps, Stopped, Worker
+from warplab.classroom.worker import OUT_OF_MEMORY, Caps, Stopped, Worker
 from warplab.exercises.folder import find
 
 ADD, SUM = find("vector-add").solution, find("block-sum").solution
@@ -39,6 +41,19 @@ def test_memory_is_capped(assignment, array):
     worker = Worker(assignment, Caps(megabytes=200), pictures=False)
     with pytest.raises(Stopped, match="more than 200 MB"):
         worker.check("vector-add", source)
+
+
+@pytest.mark.parametrize(("megabytes", "status"), [(5, 0), (150, OUT_OF_MEMORY)])
+def test_memory_is_watched_where_it_cannot_be_capped(megabytes, status):
+    program = f"""if True:
+        import sys, time
+        from warplab.classroom import worker
+        worker._watch_memory(50 * 2 ** (20 if sys.platform == "darwin" else 10))
+        held = b"x" * ({megabytes} * 2**20)
+        time.sleep({10 if status else 0.2})
+    """
+    # Through a shell's fork, since Linux hands a parent's peak on to the program that it starts.
+    assert subprocess.run(["sh", "-c", '"$@"; exit $?', "sh", sys.executable, "-c", program]).returncode == status
 
 
 def test_a_long_run_is_stopped_by_the_clock(assignment):

@@ -4,7 +4,10 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+import time
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
@@ -21,6 +24,9 @@ START_SECONDS = 300
 STALL_FACTOR = 30
 # The instruction budget should end a long run first, even on a slow machine, since its verdict is repeatable.
 RUN_FACTOR = 3
+# A compiler in a process of its own is capped by the wall clock, with room for a busy machine.
+CHILD_FACTOR = 3
+OUT_OF_MEMORY = 77  # a worker's exit status
 
 
 @dataclass(frozen=True)
@@ -57,31 +63,32 @@ class Worker:
             return reply
         self._discard()
         seconds = self._caps.seconds
-        if process.returncode == -signal.SIGPROF:
+        if process.returncode in (-signal.SIGPROF, -signal.SIGALRM):
             raise Stopped(f"was stopped by the clock, after {seconds:g} s of compiling")
         if process.returncode == -signal.SIGVTALRM:
             raise Stopped(f"was stopped by the clock, after {seconds * RUN_FACTOR:g} s of running")
         if not fresh:
             return self.check(exercise_id, source)  # so that no answer pays for what an earlier one left behind
+        if process.returncode == OUT_OF_MEMORY:
+            raise Stopped(f"needed more than {self._caps.megabytes:,} MB")
         raise Stopped(reply or f"crashed the checker, or needed more than {self._caps.megabytes:,} MB")
 
     def close(self) -> None:
         """May be called from another thread, to end a check that is under way."""
         self._closed = True
         if process := self._process:
-            process.kill()
-            process.wait()
+            _end(process)
 
     def _start(self) -> "subprocess.Popen[bytes]":
         if self._closed:
             raise InputError("the grading was interrupted.")
-        if sys.platform != "linux":
-            raise InputError("grading needs Linux. Use WSL on Windows, or a container or Colab on a Mac.")
+        if sys.platform not in ("linux", "darwin"):
+            raise InputError("grading needs Linux or macOS. On Windows, use WSL.")
         self._connection, theirs = Pipe()
         with theirs:
             quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
             process = self._process = subprocesses.start(
-                serve, str(theirs.fileno()), pass_fds=[theirs.fileno()], **quiet
+                serve, str(theirs.fileno()), pass_fds=[theirs.fileno()], process_group=0, **quiet
             )
         try:
             self._connection.send(self._setting)
@@ -100,10 +107,17 @@ class Worker:
 
     def _discard(self) -> None:
         if self._process:
-            self._process.kill()
-            self._process.wait()
+            _end(self._process)
             self._connection.close()
             self._process = None
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    """With its compiler, if that is a process of its own. Until the worker is waited for, its id is nobody else's."""
+    if process.returncode is None:
+        with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for a group that has died
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 def serve() -> None:
@@ -138,10 +152,12 @@ def serve() -> None:
 
 def _judge(checker: Any, source: str, seconds: float) -> Verdict:
     """A timer's signal ends the process even inside the compiler, and tells the grader which cap was reached."""
-    from warplab.compiler.loading import load_module
+    from warplab.compiler.loading import default_compiler, load_module
     from warplab.findings import KernelError
 
     signal.setitimer(signal.ITIMER_PROF, seconds)
+    if default_compiler().name == "clang":  # a child's processor time is not counted as ours
+        signal.setitimer(signal.ITIMER_REAL, seconds * CHILD_FACTOR)
     try:
         module = load_module(source, untrusted=True)
         _ = module.optimised, module.debug
@@ -150,6 +166,7 @@ def _judge(checker: Any, source: str, seconds: float) -> Verdict:
             raise MemoryError from None
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds * RUN_FACTOR)
     try:
         verdict: Verdict = checker.run(source)
@@ -162,8 +179,26 @@ def _limit_memory(megabytes: int) -> None:
     """The cap is on top of what the libraries have mapped."""
     import resource
 
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "darwin":  # which does not enforce a limit on the address space
+        _watch_memory(megabytes * 2**20)
+        return
     mapped = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     _, most = resource.getrlimit(resource.RLIMIT_AS)
     limit = mapped + megabytes * 2**20
     resource.setrlimit(resource.RLIMIT_AS, (limit if most == resource.RLIM_INFINITY else min(limit, most), most))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _watch_memory(growth: int) -> None:
+    """End the process once its peak has grown by this much. macOS counts it in bytes, and Linux in kilobytes."""
+    import resource
+
+    def peak() -> int:
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+    def watch(limit: int) -> None:
+        while peak() <= limit:
+            time.sleep(0.02)
+        os._exit(OUT_OF_MEMORY)
+
+    threading.Thread(target=watch, args=(peak() + growth,), daemon=True).start()
