@@ -1,6 +1,7 @@
 """The edges of each detector, as mistakes beside their repairs, in the notation of `beginners_mistakes.py`.
 
-`only`: there must be no other finding.
+`only`: there must be no other finding. `never`: words that no message may have. `fixed_launch`: words of the advice
+for a student, who cannot change the launch.
 """
 
 # ruff: noqa: C408, E501

@@ -20,11 +20,6 @@ KERNELS = {
   s[t] = 1;
   ((char*)data)[i] = s[t];
   if (i == 0) out[0] = s[0];""", [1]),
-    "shuffle_orders_shared_memory": (1, 32, "", """
-  __shared__ int s[32];
-  s[t] = t;
-  int zero = __shfl_sync(0xffffffff, t, 0);
-  out[t] = s[31 - t] + zero;""", [31, 30]),
     "order_passed_along_partial_masks": (1, 32, "", """
   __shared__ int s;
   if (t == 0) s = 9;

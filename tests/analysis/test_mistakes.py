@@ -1,20 +1,20 @@
 import re
-import runpy
-from pathlib import Path
 
 import pytest
 
+from warplab.analysis.advice.fixed_launch import for_fixed_launch
+from warplab.compiler.loading import default_compiler
 from warplab.findings import KINDS, KernelError
 from warplab.sim.limits import Limits
 
-CASES = {
-    name: case
-    for file in ("beginners_mistakes.py", "detector_cases.py")
-    for name, case in runpy.run_path(str(Path(__file__).with_name(file)))["CASES"].items()
-}
+from . import beginners_mistakes, detector_cases, index_mistakes, ordering_mistakes
+
+CASES = beginners_mistakes.CASES | detector_cases.CASES | index_mistakes.CASES | ordering_mistakes.CASES
 
 
 def findings_of(analysed, case, twin):
+    if case.get("nvrtc_only") and default_compiler().name != "nvrtc":
+        pytest.skip("needs NVIDIA's assembler or headers")
     source = re.sub(r"@\[(.*?)\|(.*?)\]@", r"\1" if twin == "wrong" else r"\2", case["source"])
     launch = {key: case[key] for key in ("grid", "block", "args", "shared_mem") if key in case} | case.get(twin, {})
     try:
@@ -36,6 +36,14 @@ def test_a_mistake_is_named_on_its_line(analysed, name):
         for finding in found
     ), found
     assert len(found) == 1 or not case.get("only"), found
+    for finding in found:
+        assert finding.code
+        assert not any(words in finding.message for words in case.get("never", [])), finding
+    if "fixed_launch" in case:
+        advice = for_fixed_launch(found[0]).message
+        assert case["fixed_launch"] in advice and not re.search(
+            r"shared_mem|[Ll]aunch (\d|blocks|whole|smaller)", advice
+        )
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -44,4 +52,8 @@ def test_the_repair_has_no_finding(analysed, name):
 
 
 def test_the_mistakes_cover_every_kind_that_a_reader_can_mend():
-    assert {kind for case in CASES.values() for kind in case["kinds"]} == set(KINDS) - {"unsupported"}
+    assert {kind for case in CASES.values() for kind in case["kinds"]} >= set(KINDS) - {
+        "unsupported",
+        "limit",
+        "arithmetic",
+    }

@@ -154,12 +154,12 @@ def detect(history):
     """The racy bytes of each region."""
     byte = SimpleNamespace(size=1, numbers=set)
     variables = {r.name: SimpleNamespace(name=r.name, element=byte, shape=(SIZE,)) for r in (GLOBAL, FLAGS, SHARED)}
-    names = ArrayNames(SimpleNamespace(module=SimpleNamespace(variables=variables), arrays=()))
+    names = ArrayNames(SimpleNamespace(module=SimpleNamespace(variables=variables), arrays=(), inner_arrays=()))
     screen = RaceScreen()
     play(history, screen)
     suspects = screen.suspects()
     finder = races.RaceFinder(
-        LaunchContext((BLOCKS_PER_BATCH * BATCHES, 1, 1), (BLOCK_SIZE, 1, 1), 0, "", names), suspects
+        LaunchContext((BLOCKS_PER_BATCH * BATCHES, 1, 1), (BLOCK_SIZE, 1, 1), 0, "", names, None), suspects
     )
     play(history, finder.order, finder)
     racy = set()

@@ -76,16 +76,19 @@ class ArrayNames:
         self._by_region: dict[Region | None, list[ArrayInfo]] = {}
         for array in self._arguments:
             self._by_region.setdefault(array.region, []).append(array)
+        self._inner = bound.inner_arrays
         self._variables: dict[object, ArrayInfo] = {}
 
     @property
     def arrays(self) -> list[ArrayInfo]:
-        """The arguments, then every variable met so far."""
+        """The arguments, then every variable and inner array met so far."""
         return [*self._arguments, *self._variables.values()]
 
     def within(self, region: Region, width: int = 4) -> list[ArrayInfo]:
         """The arrays in a region: several where arguments alias. `width` stands in for an unknown element size."""
-        if region not in self._by_region:
+        if region not in self._by_region and (inner := [each for each in self._inner if each.allocation is region]):
+            self._by_region[region] = [self._variables.setdefault(each.name, _argument(each)) for each in inner]
+        elif region not in self._by_region:
             key = (region.space, region.name, region.size) if region.name else region
             if key not in self._variables:
                 self._variables[key] = self._variable(region, width)

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warplab.analysis.binding.inner_arrays import holds_pointers
 from warplab.analysis.binding.launch import DeviceView, Kernel
 from warplab.compiler.loading import load_module
 from warplab.compiler.module import Module
 from warplab.compiler.protocol import TranslationUnit
-from warplab.compiler.signatures import CType, Signature
+from warplab.compiler.signatures import Signature
 from warplab.findings import Finding, KernelError
 from warplab.hardware import DEFAULT_SHARED_BYTES
 from warplab.sim import AddressSpace, ModuleVariables
@@ -97,12 +98,6 @@ def _refusal(message: str) -> KernelError:
     return KernelError([Finding("unsupported", "error", None, message, "cannot-copy")])
 
 
-def _holds_pointers(declared: CType) -> bool:
-    if declared.category == "array" and declared.target:
-        return _holds_pointers(declared.target)
-    return declared.category == "pointer" or any(_holds_pointers(member.type) for member in declared.members)
-
-
 def _refuse_addresses(args: Sequence[Any], signature: Signature) -> None:
     """An address on the GPU says neither which array it belongs to nor how long that is."""
     for parameter, value in zip(signature.parameters, args, strict=True):
@@ -110,9 +105,9 @@ def _refuse_addresses(args: Sequence[Any], signature: Signature) -> None:
         if declared.category == "pointer" and declared.target:
             address = getattr(value, "ptr", value)
             bare = isinstance(address, (int, np.integer)) and address >= 1 << 32
-            unknown = bare or (is_cupy(value, "ndarray") and _holds_pointers(declared.target))
+            unknown = bare or (is_cupy(value, "ndarray") and holds_pointers(declared.target))
         else:
-            unknown = _holds_pointers(declared)
+            unknown = holds_pointers(declared)
         if unknown:
             raise _refusal(
                 f"{parameter.name or 'an argument'} holds a bare address on the GPU, and trace cannot tell which array "
@@ -158,7 +153,7 @@ def _copy_variables(raw: Any, module: Module, variables: ModuleVariables) -> Non
         data = variables.allocation(module.optimised, symbol).data
         _download(address, data)
         described = module.variables.get(symbol)
-        if described and _holds_pointers(described.element) and data.any():
+        if described and holds_pointers(described.element) and data.any():
             raise _refusal(
                 f"the variable {described.name} holds a bare address on the GPU, and trace cannot tell which array "
                 "that is. Pass the array as an argument."

@@ -9,8 +9,9 @@ from numpy.typing import DTypeLike
 
 from warplab.standin import arrays
 from warplab.standin.arrays import Host, call, compute, elementwise, ndarray, refuse_host_arrays, unwrap, update
+from warplab.standin.current import current_device
 from warplab.standin.errors import lacking
-from warplab.standin.streams import Stream
+from warplab.standin.streams import Stream, queue_of
 
 _SHARED_WITH_NUMPY = """
     bool_ int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp uintp intc uintc int_ uint float16 float32 float64
@@ -26,7 +27,7 @@ _COMPUTING = """
     all amax amin any argmax argmin argsort argwhere around array_equal average bincount clip convolve count_nonzero
     cumprod cumsum diag diff dot flatnonzero histogram inner isin max mean median meshgrid min nan_to_num nanmax nanmean
     nanmin nansum nonzero outer pad percentile prod ptp repeat roll round searchsorted sort std sum take
-    take_along_axis tensordot tile trace tril triu unique var vdot where
+    take_along_axis tensordot tile trace tril triu unique var vdot where angle
 """
 _JOINING = "concatenate stack hstack vstack column_stack"
 _TAKING_HOST_ARRAYS = "allclose isclose einsum"
@@ -126,17 +127,21 @@ def array(
         return obj.astype(obj.dtype if dtype is None else dtype, order, copy=bool(copy))
     if isinstance(obj, list | tuple) and any(isinstance(item, ndarray) for item in obj):
         return compute("stack", np.array, obj, dtype)
-    # CuPy stages a copy, so the host array is free at once. A transposed array keeps its layout.
-    host = np.array(obj, dtype, order=order)
+    # CuPy copies straight from a pinned array, in its own time, unless it must convert it. Any other it stages, so
+    # that it is free at once. A transposed array keeps its layout.
+    is_pinned = isinstance(obj, np.ndarray) and current_device().host_memory.is_pinned(obj)
+    host = np.array(obj, dtype, order=order, copy=None if is_pinned else True)
     if not host.flags.forc:
         host = np.ascontiguousarray(host)
     result = ndarray(host.shape, host.dtype.newbyteorder("="), order="C" if host.flags.c_contiguous else "F")
     result.set(host.astype(result.dtype, copy=False))
+    if blocking:
+        queue_of().synchronize("asarray")
     return result
 
 
 def asarray(a: Any, dtype: DTypeLike | None = None, order: Any = None, *, blocking: bool = False) -> ndarray:
-    return array(a, dtype, copy=False, order=order)
+    return array(a, dtype, copy=False, order=order, blocking=blocking)
 
 
 def ascontiguousarray(a: ndarray, dtype: DTypeLike | None = None) -> ndarray:

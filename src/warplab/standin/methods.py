@@ -37,8 +37,8 @@ _UNARY = {"neg": np.negative, "pos": np.positive, "abs": np.absolute, "invert": 
 _ON_HOST = "item tolist tobytes __bool__ __int__ __float__ __complex__ __repr__ __str__ __format__"
 _VIEWING = "reshape ravel transpose swapaxes squeeze view diagonal"
 _COMPUTING = (
-    "all any argmax argmin argsort clip conj cumprod cumsum dot flatten max mean min nonzero prod repeat round std sum "
-    "take trace var"
+    "all any argmax argmin argsort clip conj conjugate cumprod cumsum dot flatten max mean min nonzero prod repeat "
+    "round std sum take trace var"
 )
 
 

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from warplab.analysis.advice.element_types import complex_dtype, element_advice
+from warplab.analysis.advice.fixed_launch import FIXED_LAUNCH
+from warplab.analysis.binding.inner_arrays import inner_arrays, view_from
 from warplab.analysis.binding.launch import ArrayArgument, BoundLaunch, DeviceView, Kernel
 from warplab.analysis.binding.launch_shape import check_resources, check_shape
 from warplab.compiler.signatures import CType, Parameter, Signature
@@ -44,22 +47,14 @@ def bind(kernel: Kernel, grid: Any, block: Any, args: Any, shared_mem: Any = 0) 
             params.append(encoded)
             values.append(value)
             if isinstance(value, ArrayArgument) and not value.contiguous:
-                findings.append(
-                    Finding(
-                        "argument",
-                        "warning",
-                        parameter.line,
-                        _describe_view(value),
-                        "strided-view",
-                        {"parameter": name},
-                    )
-                )
+                findings.append(_strided_view(value, parameter.line))
     findings += module.warnings
     if any(finding.severity == "error" for finding in findings):
         raise KernelError(sorted(findings, key=lambda finding: finding.severity), module.source)
     launch = Launch(grid=full_grid, block=full_block, shared_mem=operator.index(shared_mem), params=tuple(params))
     arrays = tuple(value for value in values if isinstance(value, ArrayArgument))
-    return BoundLaunch(module, signature, launch, kernel.variables, arrays, tuple(values), tuple(findings))
+    inner = tuple(inner_arrays(signature, params, values, kernel.variables.address_space))
+    return BoundLaunch(module, signature, launch, kernel.variables, arrays, tuple(values), tuple(findings), inner)
 
 
 def _bad_count(signature: Signature, args: Any, source: str) -> str | None:
@@ -92,10 +87,8 @@ def _bind_one(parameter: Parameter, value: Any, index: int, name: str, memory: A
         elif view.allocation.address_space is not memory:
             raise _Mismatch("its array is on another device. Make the array on the device that runs the kernel.")
         else:
-            _check_elements(view.dtype, declared.target)
-        array = ArrayArgument(
-            view.allocation, view.offset, view.dtype, view.shape, view.strides, index, name, declared.target
-        )
+            _check_elements(view, declared.target)
+        array = ArrayArgument.of(view, index, name, declared.target)
         return array.address.to_bytes(8, "little"), array
     if view is not None:
         single = math.prod(view.shape) == 1
@@ -131,22 +124,19 @@ def _address(value: Any, memory: AddressSpace) -> int:
         what = "NumPy array" if isinstance(value, np.ndarray) else "Python list"
         raise _Mismatch(f"it was given a {what}, which is in the host's memory. Copy it over with cp.asarray(...).")
     address = getattr(value, "ptr", value)
-    if isinstance(address, (int, np.int64, np.uint64)) and (address == 0 or memory.near(int(address))):
+    if isinstance(address, (int, np.int64, np.uint64)) and (
+        address == 0 or memory.near(int(address)) or memory.was_freed(int(address))
+    ):
         return int(address)
     raise _Mismatch(f"it was given {_described(value)}, not a device array. Are the arguments in the right order?")
 
 
 def _view_at(address: int, pointee: CType, memory: AddressSpace) -> DeviceView | None:
-    """All the memory from a bare address on, as the kernel will read it."""
-    allocation = memory.near(address)
-    if allocation is None:
-        return None
-    offset = address - allocation.base
-    if not 0 <= offset <= allocation.size:
+    view = view_from(address, pointee, memory)
+    if view is None and (allocation := memory.near(address)):
+        offset = address - allocation.base
         raise _Mismatch(f"its address is {offset} bytes from the start of an allocation of {allocation.size}.")
-    numbers = pointee.numbers()
-    dtype = numbers.pop() if len(numbers) == 1 else np.dtype(np.uint8)
-    return DeviceView(allocation, offset, dtype, ((allocation.size - offset) // dtype.itemsize,), (dtype.itemsize,))
+    return view
 
 
 def _same_bits(given: np.dtype[Any], wanted: np.dtype[Any]) -> bool:
@@ -158,8 +148,8 @@ def _same_bits(given: np.dtype[Any], wanted: np.dtype[Any]) -> bool:
     return given.kind == wanted.kind or (given.kind in "biuSV" and wanted.kind in "biu")
 
 
-def _check_elements(given: np.dtype[Any], pointee: CType) -> None:
-    wanted = pointee.numbers()
+def _check_elements(view: DeviceView, pointee: CType) -> None:
+    given, wanted = view.dtype, pointee.numbers()
     if not wanted:  # void*, or a type that is only declared
         return
     if given.names is not None:
@@ -172,16 +162,10 @@ def _check_elements(given: np.dtype[Any], pointee: CType) -> None:
                 f"the array holds {given}, not addresses. A 2-D array arrives as one flat pointer: "
                 f"declare it {pointee.name}, and index it with [row * cols + col]."
             )
-        best = min(wanted, key=str)
         of_integers = pointee.category == "struct" and all(dtype.kind in "iu" for dtype in wanted)
         if of_integers and given.kind in "iu" and given.itemsize == pointee.size:  # a pixel's uchar4 in a uint32
             return
-        raise _Mismatch(
-            f"the array holds {given}. The kernel would read its bytes as {best}, and get garbage. "
-            f"Make the array with dtype=np.{best}, or convert it with .astype(np.{best})."
-            + f" If the kernel only moves the bytes, pass .view(np.{best})."
-            * (of_integers or best.itemsize == 1)
-        )
+        raise _Mismatch(f"the array holds {given}. {element_advice(view, pointee)}")
 
 
 def _leaves(declared: CType, start: int = 0) -> set[tuple[int, int, bool]]:
@@ -264,16 +248,20 @@ def _struct(value: Any, declared: CType) -> bytes:
         fits = record.dtype.kind == "V" or any(_same_bits(record.dtype, dtype) for dtype in declared.numbers())
         if fits and record.nbytes == declared.size:
             return record.tobytes()
+        if record.dtype.kind != "V" and (wanted := complex_dtype(declared)):
+            raise _Mismatch(f"it was given {_described(value)}. Nothing converts it: pass np.{wanted}({value}).")
     raise _Mismatch(
         f"it was given {_described(value)}. Pass a NumPy array of one element, "
         f"whose structured dtype has the same members ({declared.size} bytes)."
     )
 
 
-def _describe_view(array: ArrayArgument) -> str:
+def _strided_view(array: ArrayArgument, line: int | None) -> Finding:
     steps = tuple(stride // array.dtype.itemsize for stride in array.strides)
-    return (
+    fact = (
         f"{array.name} is a view whose elements do not lie in row-major order: its shape is {array.shape}, with "
-        f"strides of {steps} elements. The kernel gets only the address of the first, and sees the memory as it "
-        "lies. Unless it takes these strides into account, pass cp.ascontiguousarray(...) of the view."
+        f"strides of {steps} elements. The kernel gets only the address of the first, and sees the memory as it lies."
     )
+    message = f"{fact} Unless it takes these strides into account, pass cp.ascontiguousarray(...) of the view."
+    fields = {"parameter": array.name, FIXED_LAUNCH: f"{fact} Index it with these strides."}
+    return Finding("argument", "warning", line, message, "strided-view", fields)

@@ -55,6 +55,10 @@ class ArrayArgument(DeviceView):
     name: str  # the parameter's
     pointee: CType  # as the kernel declares it: `float4`, say, while `dtype` is float32
 
+    @classmethod
+    def of(cls, view: DeviceView, index: int, name: str, pointee: CType) -> "ArrayArgument":
+        return cls(view.allocation, view.offset, view.dtype, view.shape, view.strides, index, name, pointee)
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -78,6 +82,7 @@ class BoundLaunch:
     arrays: tuple[ArrayArgument, ...]
     values: tuple[Any, ...]  # parallel to the arguments: an ArrayArgument, or the value as it was given
     warnings: tuple[Finding, ...]  # of the compiler, the launch shape and the arguments
+    inner_arrays: tuple[ArrayArgument, ...] = ()  # reached through a struct or a table of pointers
 
 
 @runtime_checkable

@@ -6,17 +6,23 @@ from typing import Any
 
 import numpy as np
 
+from warplab.analysis.advice.fixed_launch import FIXED_LAUNCH, Advice
 from warplab.analysis.binding.launch import Kernel
+from warplab.compiler.resources import may_need_more_registers, resources_of
 from warplab.compiler.signatures import Signature
 from warplab.findings import Finding
 from warplab.hardware import (
+    BLOCK_REGISTERS,
     DEFAULT_SHARED_BYTES,
     MAX_BLOCK,
     MAX_BLOCK_THREADS,
     MAX_CONSTANT_BYTES,
     MAX_GRID,
     MAX_SHARED_BYTES,
+    MAX_THREAD_REGISTERS,
     Dimensions,
+    most_registers,
+    most_threads,
 )
 
 _CEILING_DIVISION = "(n + threads - 1) // threads"
@@ -45,31 +51,55 @@ def check_resources(kernel: Kernel, signature: Signature, block: Dimensions, sha
     findings = []
     bound = program.kernels[signature.entry].max_threads
     if bound and bound < math.prod(block) <= MAX_BLOCK_THREADS:
-        message = (
-            f"the block has {math.prod(block)} threads, but the kernel's __launch_bounds__ promise at most {bound}. "
-            "Launch smaller blocks, or raise the bound."
-        )
-        findings.append(Finding("launch", "error", signature.line, message, "launch-bounds"))
+        fact = f"the block has {math.prod(block)} threads, but the kernel's __launch_bounds__ promise at most {bound}."
+        advice = Advice("Launch smaller blocks, or raise the bound.", f"Raise the bound to {math.prod(block)}.")
+        findings.append(advice.finding("launch", "error", signature.line, fact, "launch-bounds"))
+    elif not bound and math.prod(block) <= MAX_BLOCK_THREADS:
+        findings += _check_registers(kernel, signature, math.prod(block))
     constant = sum(variable.size for variable in program.variables.values() if variable.space == "const")
     if constant > MAX_CONSTANT_BYTES:
-        message = (
-            f"the __constant__ variables take {constant} bytes, and constant memory has {MAX_CONSTANT_BYTES} (64 KB). "
-            "Pass a larger table as an array."
+        fact = (
+            f"the __constant__ variables take {constant} bytes, and constant memory has {MAX_CONSTANT_BYTES} (64 KB)."
         )
-        findings.append(Finding("compile", "error", _largest_variable_line(kernel, "const"), message, "constant-size"))
+        advice = Advice("Pass a larger table as an array.", "Declare them smaller.")
+        findings.append(
+            advice.finding("compile", "error", _largest_variable_line(kernel, "const"), fact, "constant-size")
+        )
     static = program.static_shared_bytes(signature.entry)
     if static > DEFAULT_SHARED_BYTES:
-        message = (
+        fact = (
             f"the __shared__ variables take {static} bytes, and static shared memory is limited to "
-            f"{DEFAULT_SHARED_BYTES} (48 KB) a block. Use a smaller tile; more than that must be extern __shared__, "
-            "sized by shared_mem, with an opt-in."
+            f"{DEFAULT_SHARED_BYTES} (48 KB) a block."
         )
-        findings.append(
-            Finding("compile", "error", _largest_variable_line(kernel, "shared"), message, "static-shared-size")
+        advice = Advice(
+            "Use a smaller tile; more than that must be extern __shared__, sized by shared_mem, with an opt-in.",
+            "Use a smaller tile.",
         )
+        line = _largest_variable_line(kernel, "shared")
+        findings.append(advice.finding("compile", "error", line, fact, "static-shared-size"))
     elif problem := _bad_shared_mem(shared_mem, static, kernel.max_dynamic_shared_bytes):
-        findings.append(_error(problem, "dynamic-shared-size"))
+        too_much = (
+            f"the __shared__ variables take {static} bytes and this launch adds {shared_mem}, which is more than a "
+            "block can have. Declare fewer of fixed size, and use the extern __shared__ array."
+        )
+        findings.append(Finding("launch", "error", None, problem, "dynamic-shared-size", {FIXED_LAUNCH: too_much}))
     return findings
+
+
+def _check_registers(kernel: Kernel, signature: Signature, threads: int) -> list[Finding]:
+    allowed = most_registers(threads)
+    if allowed == MAX_THREAD_REGISTERS or not may_need_more_registers(kernel.module, signature.entry, allowed):
+        return []
+    resources = resources_of(kernel.module, signature.entry)
+    if resources is None or resources.registers <= allowed:
+        return []
+    fact = (
+        f"compiled for a T4, each thread needs {resources.registers} registers. A block has {BLOCK_REGISTERS:,}, "
+        f"which leaves {allowed} for each of {threads:,} threads, so the GPU would refuse the launch."
+    )
+    squeeze = f"__launch_bounds__({threads}) before the kernel's name, so that the compiler makes do with {allowed}."
+    advice = Advice(f"Launch blocks of at most {most_threads(resources.registers)}, or put {squeeze}", f"Put {squeeze}")
+    return [advice.finding("launch", "error", signature.line, fact, "registers", {"registers": resources.registers})]
 
 
 def _error(message: str, code: str) -> Finding:

@@ -1,27 +1,23 @@
 """Barriers that not every thread of a block reaches."""
 
-import re
-
 import numpy as np
 
+from warplab.analysis.advice.statements import statements_of
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import BlockFinding, Detector
-from warplab.compiler.source.lexer import code_lines
+from warplab.compiler.protocol import Build
 from warplab.english import on_line, plural
 from warplab.findings import Finding, Severity
-from warplab.sim.events import Array, Barrier, Batch, Site, Step, Threads
-
-_RETURN = re.compile(r"\breturn\s*;")
+from warplab.sim.events import Array, Barrier, Batch, Site, Step, Threads, Turns
 
 
 class BarrierDetector(Detector):
     """PTX ends a thread in the same way whether it returned or ran past a guard, so the last line it ran decides."""
 
-    def __init__(self, context: LaunchContext) -> None:
+    def __init__(self, context: LaunchContext, build: Build = "as written") -> None:
         super().__init__(context)
-        self._return_lines = {
-            number for number, text in enumerate(code_lines(context.source), 1) if _RETURN.search(text)
-        }
+        self._return_lines = statements_of(context.source).return_lines
+        self._can_tell = build == "as written" or not self._return_lines  # the optimiser merges a return into its if
         self._returned_on: Array | None = None  # for each thread, the line if its latest was one with a `return`
         self._reports: dict[tuple[Severity, int | None], BlockFinding] = {}
 
@@ -40,10 +36,13 @@ class BarrierDetector(Detector):
         elif self._returned_on is not None and (len(step.lines) > 1 or instructions > 1):  # not the closing `ret`
             self._returned_on[step.threads] = 0
 
+    def on_turns(self, turns: Turns) -> bool:
+        return True  # only a thread's last step counts
+
     def on_barrier(self, barrier: Barrier) -> None:
         if len(barrier.arrivals) > 1:
             self._check_same_barrier(barrier)
-        if barrier.exited.size:
+        if barrier.exited.size and self._can_tell:
             self._check_exits(barrier)
 
     def reports(self) -> list[BlockFinding]:
@@ -90,14 +89,14 @@ class BarrierDetector(Detector):
                 "A GPU stops waiting for threads that have ended, but their share of the block's work is left undone. "
                 "It is safer to keep every thread running, and to guard its reads and writes with an if."
             )
-            self._add("early-return", "warning", site.line, block, message)
+            self._add("early-return", "warning", site.line, block, message, return_line=int(lines[0]))
 
     def _name(self, block: int, threads: Threads) -> str:
         threads = threads[self.batch.block[threads] == block]
         first = self.context.thread_name(int(self.batch.thread[threads[0]]))
         return first if threads.size == 1 else f"{first} and {plural(threads.size - 1, 'other')}"
 
-    def _add(self, code: str, severity: Severity, line: int | None, block: int, text: str) -> None:
+    def _add(self, code: str, severity: Severity, line: int | None, block: int, text: str, **fields: int) -> None:
         block += self.batch.first_block
-        finding = Finding("barrier", severity, line, f"in {self.context.block_name(block)}, {text}", code)
+        finding = Finding("barrier", severity, line, f"in {self.context.block_name(block)}, {text}", code, fields)
         self._reports.setdefault((severity, line), BlockFinding(finding, block))

@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from warplab.analysis.advice.fixed_launch import Advice
+from warplab.analysis.advice.negative_indices import negative_index_advice
 from warplab.analysis.arrays import ArrayInfo
+from warplab.analysis.binding.launch import ArrayArgument, BoundLaunch
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import BlockFinding, Detector, ThreadTally
 from warplab.english import PAST_TENSE, listing, plural
-from warplab.findings import Finding, Kind, Severity
-from warplab.sim.events import Access, AccessKind, Fault
+from warplab.findings import Kind, Severity
+from warplab.sim.events import Access, AccessKind, Array, Fault, Turns
 from warplab.sim.regions import Region
 
 NULL_PAGE = 1 << 20  # an address below this is taken for a null pointer plus an index
@@ -44,6 +47,9 @@ class _BadAccesses:
 
     examples: dict[ArrayInfo | None, _Example] = field(default_factory=dict)
     tally: ThreadTally = field(default_factory=ThreadTally)
+    reach: int = 0  # the end of the farthest access, in bytes
+    at_start: bool = False  # the first thread of a block is among them
+    falling: bool = False  # later threads have lower addresses
 
 
 class BoundsDetector(Detector):
@@ -51,24 +57,34 @@ class BoundsDetector(Detector):
         super().__init__(context)
         self._mistakes: dict[tuple[str, int | None], _BadAccesses] = {}
         self._slices = _slices_by_region(context.names.arrays)
+        for inner in context.bound.inner_arrays:  # a bare pointer may reach all of its allocation
+            self._slices.pop(inner.allocation, None)
 
     def on_fault(self, fault: Fault) -> None:
         self._note(fault.problem, fault, slice(None))
 
     def on_access(self, access: Access) -> None:
-        slices = self._slices.get(access.region)
-        if slices is None:
-            return
-        outside = np.ones(access.threads.size, bool)
-        for array in slices:
-            outside &= (access.offsets < array.start) | (access.offsets + access.width > array.stop)
-        if outside.any():
+        if access.region in self._slices and (outside := self._outside_slices(access)).any():
             self._note("outside-slice", access, outside)
 
+    def on_turns(self, turns: Turns) -> bool:
+        accesses = (event for event in turns.events if isinstance(event, Access) and event.region in self._slices)
+        return not any(self._outside_slices(access).any() for access in accesses)
+
+    def _outside_slices(self, access: Access) -> Array:
+        outside = np.ones(access.threads.size, bool)
+        for array in self._slices[access.region]:
+            outside &= (access.offsets < array.start) | (access.offsets + access.width > array.stop)
+        return outside
+
     def _note(self, problem: str, event: Access | Fault, part: "slice | np.ndarray") -> None:
-        threads, offset = event.threads[part], int(event.offsets[part][0])
+        threads, offsets = event.threads[part], event.offsets[part]
+        offset = int(offsets[0])
         mistake = self._mistakes.setdefault((problem, event.site.line), _BadAccesses())
         mistake.tally.add(self.batch, threads)
+        mistake.reach = max(mistake.reach, int(offsets.max()) + event.width)
+        mistake.falling |= bool(offsets.size > 1 and offsets[1] < offset and offsets[-1] < offset)
+        mistake.at_start |= self.locate(threads[0])[1] == 0
         writes = event.kind != "load"
         array = self.context.names.at(event.region, offset, event.width, writes) if event.region else None
         known = mistake.examples.get(array)
@@ -84,48 +100,54 @@ class BoundsDetector(Detector):
         kind: Kind = "misaligned" if problem == "misaligned" else "out-of-bounds"
         severity: Severity = "warning" if problem == "outside-slice" and example.kind == "load" else "error"
         if example.array is None:
-            fact, advice = _stray_pointer(example)
+            fact, advice = _stray_pointer(example, self.context.bound)
         elif problem == "misaligned":
             fact, advice = _misaligned(example, example.array)
         elif problem == "read-only":
             fact = f"{example.array.element_at(example.offset)}, which is in constant memory."
-            advice = "A kernel can only read it: set it from the host, or declare it __device__."
+            advice = Advice(
+                "A kernel can only read it: set it from the host, or declare it __device__.",
+                "A kernel can only read it: keep the new value in a variable.",
+            )
         else:
-            fact, advice = _overrun(example, example.array), self._advice(problem, example, example.array)
+            fact, advice = _overrun(example, example.array), self._advice(problem, line, mistake, example)
             if others:
                 fact += f" The line also reaches outside its arrays at {listing([o.element for o in others])}."
         who = self.context.who(example.block, example.thread)
-        message = f"{who} {PAST_TENSE[example.kind]} {fact}{mistake.tally.others} {advice}"
+        fact = f"{who} {PAST_TENSE[example.kind]} {fact}{mistake.tally.others}"
         fields: dict[str, str | int] = {"array": example.array.name, "index": example.index} if example.array else {}
         code = problem if example.array else "stray-pointer"
-        return BlockFinding(Finding(kind, severity, line, message, code, fields), example.block)
+        return BlockFinding(advice.finding(kind, severity, line, fact, code, fields), example.block)
 
-    def _advice(self, problem: str, example: _Example, array: ArrayInfo) -> str:
-        context, index = self.context, example.index
+    def _advice(self, problem: str, line: int | None, mistake: _BadAccesses, example: _Example) -> Advice:
+        context, index, array = self.context, example.index, example.array
+        assert array is not None
         threads = context.blocks * context.block_size
         if problem == "outside-slice":
-            return (
-                f"{array.name} is a slice, so this reaches the rest of the array that it was cut from. Is that meant?"
-            )
+            reason = f"{array.name} is a slice, so this reaches the rest of the array that it was cut from."
+            return Advice(f"{reason} Is that meant?", f"{reason} Keep the index inside the slice.")
         if example.region is not None and example.region.dynamic and 0 <= index < UNSIGNED_RANGE // 2:
-            return (
+            return Advice(
                 f"An extern __shared__ array gets its size from the launch, and shared_mem is {context.shared_mem}. "
-                f"It counts bytes, {array.item_size} for each element: is it large enough?"
+                f"It counts bytes, {array.item_size} for each element: this line needs shared_mem={mistake.reach}.",
+                f"This launch gives extern __shared__ arrays {plural(context.shared_mem, 'byte')} in all. "
+                f"Keep within them, or declare {array.name} with a fixed size and no extern.",
             )
         if UNSIGNED_RANGE // 2 <= index < UNSIGNED_RANGE:
-            return (
+            return Advice(
                 f"That is {index - UNSIGNED_RANGE} wrapped around, since threadIdx, blockIdx and blockDim are "
                 "unsigned. Compute the index as an int, and check that it is at least 0."
             )
         if index < 0:
-            return "Check that the index is at least 0 before using it: which threads have nothing to their left?"
+            return Advice(negative_index_advice(context, array, index, line, mistake.at_start, mistake.falling))
         if index * array.item_size > example.offset - array.start:
-            return f"The access is {example.width} bytes wide. Handle the last few elements one at a time."
+            return Advice(f"The access is {example.width} bytes wide. Handle the last few elements one at a time.")
         if array.space == "shared":
-            return f"A block has {plural(context.block_size, 'thread')}. Is the array large enough for this index?"
+            size = plural(context.block_size, "thread")
+            return Advice(f"A block has {size}. Is the array large enough for this index?")
         if array.space == "global" and threads > array.length:
-            return f"The launch has {threads:,} threads. Which of them should do nothing?"
-        return f"Work out the index for that thread: what should keep it below {array.length}?"
+            return Advice(f"The launch has {threads:,} threads. Which of them should do nothing?")
+        return Advice(f"Work out the index for that thread: what should keep it below {array.length}?")
 
 
 def _overrun(example: _Example, array: ArrayInfo) -> str:
@@ -137,7 +159,7 @@ def _overrun(example: _Example, array: ArrayInfo) -> str:
     return f"{example.element}, but {array.name} has {plural(array.length, 'element')} ({extent})."
 
 
-def _misaligned(example: _Example, array: ArrayInfo) -> tuple[str, str]:
+def _misaligned(example: _Example, array: ArrayInfo) -> tuple[str, Advice]:
     assert example.region is not None
     width = example.width
     fact = (
@@ -147,19 +169,36 @@ def _misaligned(example: _Example, array: ArrayInfo) -> tuple[str, str]:
     rule = f"An access of {width} bytes must start at a multiple of {width}"
     if (example.offset - array.start) % width:
         step = width // array.item_size
-        return fact, f"{rule}: start at an index that is a multiple of {step}." if step > 1 else f"{rule}."
+        return fact, Advice(f"{rule}: start at an index that is a multiple of {step}." if step > 1 else f"{rule}.")
     if array.argument is None:
-        return fact, f"{rule}: declare {array.name} with __align__({width})."
-    return fact, f"{rule}, and {array.name} is a view that does not. Pass a copy of it."
+        return fact, Advice(f"{rule}: declare {array.name} with __align__({width}).")
+    rule += f", and {array.name} is a view that does not."
+    return fact, Advice(f"{rule} Pass a copy of it.", f"{rule} Take its elements one at a time until one does.")
 
 
-def _stray_pointer(example: _Example) -> tuple[str, str]:
-    if 0 <= example.offset < NULL_PAGE:
-        return f"{example.element}, through a null pointer.", "Where should that pointer have been given an array?"
+def _stray_pointer(example: _Example, bound: BoundLaunch) -> tuple[str, Advice]:
+    is_null = 0 <= example.offset < NULL_PAGE
+    tables = {inner.index for inner in bound.inner_arrays}
+    for array in bound.arrays:
+        if array.pointee.category == "pointer" and array.index not in tables and _holds_data(array):
+            flat = "long long" if array.dtype.kind == "i" else "unsigned long long"
+            return f"{example.element}, which is in no array.", Advice(
+                f"{array.name} is declared {array.pointee.name}*, but its array holds numbers, not addresses. A 2-D "
+                f"array arrives as one flat pointer: declare it {flat}*, and index it with [row * cols + col]."
+            )
+    if is_null:
+        return f"{example.element}, through a null pointer.", Advice(
+            "Where should that pointer have been given an array?"
+        )
     return (
         f"{example.element}, which is in no array.",
-        "Was the pointer set to an array on the device, and is the index what you expect?",
+        Advice("Was the pointer set to an array on the device, and is the index what you expect?"),
     )
+
+
+def _holds_data(table: ArrayArgument) -> bool:
+    """A row of zeros is more likely a table of null pointers."""
+    return table.dtype.kind in "iu" and (len(table.shape) > 1 or bool(table.read().any()))
 
 
 def _slices_by_region(arguments: list[ArrayInfo]) -> dict[Region | None, list[ArrayInfo]]:

@@ -2,8 +2,10 @@
 
 The accesses to a cell, in the order they ran, fall into runs that cannot race among themselves: reads, atomics, or
 writes of one value. If each run happens before the next, so do all the later ones. So only neighbours are compared.
+Atomics of block scope make a run for each block.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,8 +13,10 @@ import numpy as np
 from warplab.analysis.context import BatchObserver, LaunchContext
 from warplab.analysis.keys import sort_key
 from warplab.analysis.logs.records import ThreadAccess
-from warplab.analysis.races.happens_before import Epochs, HappensBefore
-from warplab.analysis.races.messages import RacingPair
+from warplab.analysis.races.happens_before import HappensBefore
+from warplab.analysis.races.pairs import RacingPair
+from warplab.analysis.races.racing_reads import RacingReads, ReadSite, read_keys
+from warplab.analysis.races.runs import AccessRows, Runs, echoes, still_needed
 from warplab.analysis.races.screen import Suspects
 from warplab.analysis.races.shadow_memory import (
     ATOMIC,
@@ -29,7 +33,6 @@ from warplab.sim.regions import Region
 
 _ROWS_PER_SWEEP = 300_000
 _EVENT_WEIGHT = 100  # an event costs about as much as this many rows
-_MOST_PAIRS = 2_000_000
 _WIDEST_CELL = 8
 
 
@@ -43,61 +46,22 @@ class _AccessSite:
     kind: AccessKind
     region: Region
     width: int
-    swaps: bool  # a compare-and-swap
-
-
-@dataclass
-class _Rows:
-    """One row for each thread's access to each cell."""
-
-    cell: Array
-    access_class: Array
-    value: Array
-    instruction: Array
-    epochs: Epochs
-
-    def select(self, part: Array) -> "_Rows":
-        epochs = self.epochs.select(part)
-        return _Rows(self.cell[part], self.access_class[part], self.value[part], self.instruction[part], epochs)
+    operation: str  # of an atomic, where it matters: "cas", "max" or "min"
+    block_scope: bool
+    in_header: bool
 
     @classmethod
-    def by_cell(cls, chunks: list["_Rows"]) -> "_Rows":
-        """All the rows, by cell and then in the order they ran."""
-        parts = [(c.cell, c.access_class, c.value, c.instruction, *c.epochs[:3]) for c in chunks]
-        cell, how, value, instruction, thread, time, barrier_time = map(np.concatenate, zip(*parts, strict=True))
-        acquired = None
-        if any(c.epochs.acquired is not None for c in chunks):
-            acquired = np.concatenate(
-                [np.full(c.cell.size, None) if c.epochs.acquired is None else c.epochs.acquired for c in chunks]
-            )
-        rows = cls(cell, how, value, instruction, Epochs(thread, time, barrier_time, acquired))
-        return rows.select(np.argsort(cell, kind="stable"))
+    def of(cls, access: Access) -> "_AccessSite":
+        site, is_atomic = access.site, access_class(access) == ATOMIC
+        operation = next((name for name in ("cas", "max", "min") if is_atomic and f".{name}" in site.opcode), "")
+        block_scope = is_atomic and access.scope == "cta" and access.region.space == "global"
+        return cls(
+            site.line, access.kind, access.region, access.width, operation, block_scope, site.instruction.in_header
+        )
 
-
-class _Runs:
-    def __init__(self, rows: _Rows) -> None:
-        new_cell = np.append(True, rows.cell[1:] != rows.cell[:-1])
-        begins = new_cell.copy()
-        begins[1:] |= (rows.access_class[1:] != rows.access_class[:-1]) | (rows.value[1:] != rows.value[:-1])
-        self.of_row = np.cumsum(begins) - 1
-        self.start = np.flatnonzero(begins)
-        self.size = np.diff(self.start, append=begins.size)
-        self.has_previous = ~new_cell[self.start]
-        self.has_next = np.append(self.has_previous[1:], False)
-
-    def neighbours(self) -> tuple[Array, Array]:
-        """Each row with each row of the next run. Where that is too many, with the first and last of them."""
-        run = np.flatnonzero(self.has_next)
-        a, m, b, n = self.start[run], self.size[run], self.start[run + 1], self.size[run + 1]
-        large = (np.minimum(m, n) > 2) & ((m * n).sum() > _MOST_PAIRS)
-        products = [_product(a[~large], m[~large], b[~large], n[~large])]
-        if large.any():
-            a, m, b, n = a[large], m[large], b[large], n[large]
-            one = np.ones_like(a)
-            products += [_product(end, one, b, n) for end in (a, a + m - 1)]
-            products += [_product(a, m, end, one) for end in (b, b + n - 1)]
-        first, second = map(np.concatenate, zip(*products, strict=True))
-        return first, second
+    @property
+    def read_site(self) -> ReadSite | None:
+        return (memory_key(self.region), self.line, self.width) if self.kind == "load" else None
 
 
 @dataclass
@@ -105,7 +69,7 @@ class _Watch:
     key: MemoryKey
     cell_size: int
     suspect: Array
-    chunks: list[_Rows] = field(default_factory=list)
+    chunks: list[AccessRows] = field(default_factory=list)
     weight: int = 0  # of the chunks added since the last sweep
     carried: int = 0
     swept: int = 0
@@ -113,9 +77,16 @@ class _Watch:
 
 
 class RaceFinder(BatchObserver):
-    """Must follow its `order` in the list of observers."""
+    """Must follow its `order` among the observers. Reads at `peeks` count as atomic, and `unused` ones not at all."""
 
-    def __init__(self, context: LaunchContext, suspects: dict[MemoryKey, Suspects]) -> None:
+    def __init__(
+        self,
+        context: LaunchContext,
+        suspects: dict[MemoryKey, Suspects],
+        peeks: Collection[ReadSite] = (),
+        unused: RacingReads | None = None,
+    ) -> None:
+        self._peeks, self._unused = peeks, unused
         self.order = HappensBefore(context.block_size)
         self._context = context
         self._watches: dict[MemoryKey, _Watch] = {}
@@ -132,17 +103,22 @@ class RaceFinder(BatchObserver):
             return
         span = access.width // watch.cell_size
         cells = (self.order.positions(access) // watch.cell_size)[:, None] + np.arange(span)
-        rows, columns = np.nonzero(watch.suspect[cells % watch.suspect.size])
+        watched = watch.suspect[cells % watch.suspect.size]
+        if self._unused and (unused := self._unused.among(access, self.batch)) is not None:
+            watched[unused] = False
+        rows, columns = np.nonzero(watched)
         if not rows.size:
             return
-        how = access_class(access)
+        instruction = _AccessSite.of(access)
+        how = ATOMIC if instruction.read_site in self._peeks else access_class(access)
         value = _cell_values(access, watch.cell_size)[rows, columns] if how == WRITTEN else np.zeros(rows.size, "u8")
-        instruction = _AccessSite(
-            access.site.line, access.kind, access.region, access.width, ".cas" in access.site.opcode
-        )
+        if instruction.block_scope:
+            value[:] = self.batch.block[access.threads[rows]] + self.batch.first_block + 1
         number = self._instructions.setdefault(instruction, len(self._instructions))
         columns_of_one_value = np.full(rows.size, how, np.uint8), value, np.full(rows.size, number, np.int32)
-        watch.chunks.append(_Rows(cells[rows, columns], *columns_of_one_value, self.order.now(access.threads[rows])))
+        watch.chunks.append(
+            AccessRows(cells[rows, columns], *columns_of_one_value, self.order.now(access.threads[rows]))
+        )
         watch.weight += rows.size + _EVENT_WEIGHT
         if watch.weight > max(_ROWS_PER_SWEEP, watch.carried):
             self._sweep(watch, carry=True)
@@ -176,17 +152,17 @@ class RaceFinder(BatchObserver):
         if not watch.weight:
             watch.chunks = watch.chunks if carry else []
             return
-        rows = _Rows.by_cell(watch.chunks)
+        rows = AccessRows.by_cell(watch.chunks)
         self._excuse_guesses(rows)
-        runs = _Runs(rows)
+        runs = Runs(rows)
         self._compare(watch, rows, runs)
-        watch.chunks = [_still_needed(rows, runs)] if carry else []
+        watch.chunks = [still_needed(rows, runs)] if carry else []
         watch.carried = sum(chunk.cell.size for chunk in watch.chunks)
         watch.swept, watch.weight = watch.swept + watch.weight, 0
 
-    def _excuse_guesses(self, rows: _Rows) -> None:
+    def _excuse_guesses(self, rows: AccessRows) -> None:
         """A plain read that a compare-and-swap then checks is the usual start of a retry loop, and counts as atomic."""
-        swaps = np.array([instruction.swaps for instruction in self._instructions])
+        swaps = np.array([instruction.operation == "cas" for instruction in self._instructions])
         if not swaps.any():
             return
         order = np.lexsort((rows.epochs.thread, rows.cell))
@@ -196,22 +172,24 @@ class RaceFinder(BatchObserver):
         self._guesses.update(np.unique(rows.instruction[checked]).tolist())
         rows.access_class[np.isin(rows.instruction, list(self._guesses))] = ATOMIC
 
-    def _compare(self, watch: _Watch, rows: _Rows, runs: _Runs) -> None:
+    def _compare(self, watch: _Watch, rows: AccessRows, runs: Runs) -> None:
         first, second = self._unordered(watch, rows, *runs.neighbours())
         if first.size:
-            echo, harmless = _harmless(rows, runs, first, second)
+            echo, harmless = echoes(rows, runs, first, second)
             if harmless.any():
                 # A pair that is let off breaks the chain of neighbours, so look again without those reads.
                 rest = rows.select(~echo)
-                self._compare(watch, rest, _Runs(rest))
+                self._compare(watch, rest, Runs(rest))
             self._note(watch, rows, first[~harmless], second[~harmless], same_value=False)
         repeats = np.flatnonzero((rows.access_class[1:] == WRITTEN) & (runs.of_row[1:] == runs.of_row[:-1]))
         self._note(watch, rows, *self._unordered(watch, rows, repeats, repeats + 1), same_value=True)
 
-    def _unordered(self, watch: _Watch, rows: _Rows, first: Array, second: Array) -> tuple[Array, Array]:
+    def _unordered(self, watch: _Watch, rows: AccessRows, first: Array, second: Array) -> tuple[Array, Array]:
         loads = np.array([instruction.kind == "load" for instruction in self._instructions])[rows.instruction]
-        thread = rows.epochs.thread
+        thread, stride = rows.epochs.thread, self.order.block_stride
         candidates = (thread[first] != thread[second]) & ~(loads[first] & loads[second])
+        both_atomic = (rows.access_class[first] == ATOMIC) & (rows.access_class[second] == ATOMIC)
+        candidates &= ~both_atomic | (thread[first] // stride != thread[second] // stride)
         first, second = first[candidates], second[candidates]
         if not first.size:
             return first, second
@@ -219,10 +197,11 @@ class RaceFinder(BatchObserver):
         ordered = self.order.ordered(rows.epochs.select(first), rows.epochs.select(second), watch.key, atomic_at)
         return first[~ordered], second[~ordered]
 
-    def _note(self, watch: _Watch, rows: _Rows, first: Array, second: Array, same_value: bool) -> None:
+    def _note(self, watch: _Watch, rows: AccessRows, first: Array, second: Array, same_value: bool) -> None:
         if not first.size:
             return
         watch.racy |= not same_value
+        sites = list(self._instructions)
         thread, stride = rows.epochs.thread, self.order.block_stride
         one, other = thread[first], thread[second]
         distance = (one >> 5 != other >> 5).astype(np.int8) + (one // stride != other // stride)
@@ -234,16 +213,33 @@ class RaceFinder(BatchObserver):
             touches = self._touch(watch, rows, first[example]), self._touch(watch, rows, second[example])
             writers = thread[(rows.cell == rows.cell[first[example]]) & (rows.access_class == WRITTEN)]
             both_write = bool(one[example] in writers and other[example] in writers)
-            found = RacingPair(*touches, same_value, both_write, int(rows.epochs.time[second[pairs]].min()))
+            earlier, later = sites[kind >> 32], sites[kind & 0xFFFFFFFF]
+            block_scope = bool((rows.access_class[[first[example], second[example]]] == ATOMIC).all())
+            found = RacingPair(
+                *touches,
+                same_value,
+                both_write,
+                time=int(rows.epochs.time[second[pairs]].min()),
+                atomic=earlier.operation or later.operation,
+                block_scope=block_scope,
+                in_headers=earlier.in_header and later.in_header,
+                read_site=None if block_scope else earlier.read_site or later.read_site,
+            )
             known = self._conflicts.setdefault((watch.key, kind >> 32, kind & 0xFFFFFFFF, same_value), found)
             if found.distance > known.distance:
                 known.first, known.second, known.both_write = found.first, found.second, found.both_write
+            known.across_shuffle = known.across_shuffle and self.order.across_shuffles(
+                rows.epochs.select(first[pairs]), rows.epochs.select(second[pairs])
+            )
             offsets = rows.cell[first[pairs]] % watch.suspect.size * watch.cell_size
-            region = list(self._instructions)[kind >> 32].region
-            elements = (offsets - lead_of(region) - found.first.array.start) // found.first.array.item_size
+            elements = (offsets - lead_of(earlier.region) - found.first.array.start) // found.first.array.item_size
             known.elements = np.union1d(known.elements, elements)
+            if known.read_site:
+                blocks, readers = np.divmod((one if earlier.kind == "load" else other)[pairs], stride)
+                keys = read_keys(blocks * self._context.block_size + readers, offsets, known.read_site[2])
+                known.reads = np.union1d(known.reads, keys)
 
-    def _touch(self, watch: _Watch, rows: _Rows, row: int) -> ThreadAccess:
+    def _touch(self, watch: _Watch, rows: AccessRows, row: int) -> ThreadAccess:
         instruction = list(self._instructions)[rows.instruction[row]]
         region = instruction.region
         offset = int(rows.cell[row]) * watch.cell_size % extent_of(region) - lead_of(region)
@@ -253,39 +249,9 @@ class RaceFinder(BatchObserver):
         return ThreadAccess(block, thread, instruction.line, instruction.kind, array, index, member)
 
 
-def _product(a: Array, m: Array, b: Array, n: Array) -> tuple[Array, Array]:
-    """For each i, every pair from the `m[i]` rows at `a[i]` and the `n[i]` rows at `b[i]`."""
-    counts = m * n
-    which = np.repeat(np.arange(counts.size), counts)
-    within = np.arange(which.size) - (np.cumsum(counts) - counts)[which]
-    row, column = np.divmod(within, n[which])
-    return a[which] + row, b[which] + column
-
-
 def _cell_values(access: Access, cell_size: int) -> Array:
     member = np.dtype(f"u{access.width // len(access.values)}")
     members = np.empty((access.threads.size, len(access.values)), member)
     for column, values in enumerate(access.values):
         members[:, column] = values
     return members.view(f"u{cell_size}").astype(np.uint64)
-
-
-def _harmless(rows: _Rows, runs: _Runs, first: Array, second: Array) -> tuple[Array, Array]:
-    """A thread that wrote a value and reads it back gets the same, whoever else is writing that same value.
-
-    Returns which rows are such reads, and which pairs are one of them with such a write.
-    """
-    run, thread = runs.of_row, rows.epochs.thread
-    writes = rows.access_class == WRITTEN
-    echo = (rows.access_class == READ) & runs.has_previous[run]
-    echo[echo] = np.isin(sort_key(run[echo] - 1, thread[echo]), sort_key(run[writes], thread[writes]))
-    rewritten = writes[second] & (rows.value[second] == rows.value[runs.start[run[first] - 1]])
-    return echo, echo[second] | (echo[first] & rewritten)
-
-
-def _still_needed(rows: _Rows, runs: _Runs) -> _Rows:
-    """The last two runs of each cell, since the last may yet grow; and in them, each thread's latest access."""
-    recent = ~runs.has_next | np.append(~runs.has_next[1:], False)
-    kept = np.flatnonzero(recent[runs.of_row])[::-1]
-    _, latest = np.unique(sort_key(runs.of_row[kept], rows.epochs.thread[kept]), return_index=True)
-    return rows.select(np.sort(kept[latest]))

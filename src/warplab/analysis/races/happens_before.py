@@ -3,9 +3,11 @@
 Three things order the accesses of different threads:
 
 - a barrier, within a block;
-- `__syncwarp` and shuffles, among the lanes that meet;
+- `__syncwarp`, among the lanes that meet;
 - a fence and then an atomic (a release), and an atomic that later reads that location (an acquire).
   The fence may be another thread's, with a barrier or a warp collective between it and the atomic.
+
+A shuffle orders no memory by itself. It does hand on a release or an acquire, as when one lane takes its warp's lock.
 
 Vector clocks with an entry for each thread would not fit, so this keeps the history and answers questions afterwards.
 Threads are numbered so that `thread >> 5` is a warp and `thread & 31` a lane. Every event has a time of its own.
@@ -61,6 +63,7 @@ class _WarpRendezvous(NamedTuple):
     time: int
     warps: Array  # ascending, each once
     lanes: Array
+    is_shuffle: bool
 
 
 class Epochs(NamedTuple):
@@ -124,7 +127,9 @@ class HappensBefore(BatchObserver):
         if not sync.site.opcode.startswith(("shfl", "bar")):
             return
         last, self._last_sync = self._last_sync, sync
-        if last is not None and np.array_equal(last.threads, sync.threads) and np.array_equal(last.met, sync.met):
+        is_shuffle = sync.site.opcode.startswith("shfl")
+        adds_nothing = last is not None and (is_shuffle or not last.site.opcode.startswith("shfl"))
+        if last and adds_nothing and np.array_equal(last.threads, sync.threads) and np.array_equal(last.met, sync.met):
             return
         self._time += 1
         groups = sort_key(self._numbers[sync.threads] >> 5, sync.met)
@@ -134,7 +139,8 @@ class HappensBefore(BatchObserver):
         while groups.size:
             warps = groups >> 32
             first = np.append(True, warps[1:] != warps[:-1])
-            self._rendezvous.append(_WarpRendezvous(self._time, warps[first], groups[first].astype(np.uint32)))
+            lanes = groups[first].astype(np.uint32)
+            self._rendezvous.append(_WarpRendezvous(self._time, warps[first], lanes, is_shuffle))
             groups = groups[~first]
 
     def on_fence(self, fence: Fence) -> None:
@@ -162,7 +168,7 @@ class HappensBefore(BatchObserver):
         same_block = first.thread // self.block_stride == second.thread // self.block_stride
         ordered: Array = (first.thread == second.thread) | (same_block & (first.time < second.barrier_time))
         open_pairs = np.flatnonzero(~ordered & (first.thread >> 5 == second.thread >> 5))
-        ordered[open_pairs] = self._ordered_in_warp(first.select(open_pairs), second.select(open_pairs))
+        ordered[open_pairs] = self._ordered_in_warp(first.select(open_pairs), second.select(open_pairs), shuffles=False)
         if second.acquired is not None:
             open_pairs = np.flatnonzero(~ordered & second.acquired.astype(bool))
             ordered[open_pairs] = self._ordered_by_release(
@@ -170,11 +176,16 @@ class HappensBefore(BatchObserver):
             )
         return ordered
 
+    def across_shuffles(self, first: Epochs, second: Epochs) -> bool:
+        """Whether all these pairs would be in order if a shuffle were a `__syncwarp`."""
+        in_one_warp = (first.thread >> 5 == second.thread >> 5).all()
+        return bool(in_one_warp and self._ordered_in_warp(first, second, shuffles=True).all())
+
     def forget_warp_syncs(self) -> None:
         """For a caller that will ask no more about the batches so far."""
         self._rendezvous = []
 
-    def _ordered_in_warp(self, first: Epochs, second: Epochs) -> Array:
+    def _ordered_in_warp(self, first: Epochs, second: Epochs, shuffles: bool) -> Array:
         """Follows news of `first` from collective to collective, as a mask of the lanes that have heard it."""
         ordered = np.zeros(first.thread.size, bool)
         if not ordered.size or not self._rendezvous:
@@ -185,7 +196,9 @@ class HappensBefore(BatchObserver):
         starts, started = first.time[by_start], 0
         live = by_start[:0]
         earliest = bisect_right(self._rendezvous, starts[0], key=lambda rendezvous: rendezvous.time)
-        for time, warps, lanes in self._rendezvous[earliest:]:
+        for time, warps, lanes, is_shuffle in self._rendezvous[earliest:]:
+            if is_shuffle and not shuffles:
+                continue
             begun = int(np.searchsorted(starts, time))
             live, started = np.concatenate([live, by_start[started:begun]]), begun
             live = live[(second.time[live] > time) & ~ordered[live]]
@@ -226,7 +239,8 @@ class HappensBefore(BatchObserver):
                 through_warp += [(pair, mate, fenced.times[mate]) for mate in warp if mate in fenced.times]
         if through_warp:
             pairs, threads, times = np.array(through_warp).T
-            ordered[pairs[self._ordered_in_warp(first.select(pairs), Epochs(threads, times, times, None))]] = True
+            fences = Epochs(threads, times, times, None)
+            ordered[pairs[self._ordered_in_warp(first.select(pairs), fences, shuffles=True)]] = True
         return ordered
 
     def _passed_on(self) -> Iterator[tuple[Array, _Join]]:

@@ -1,56 +1,36 @@
 """Races in words: one finding for each mistake, with both accesses and the repair that fits them."""
 
-from dataclasses import dataclass, field
+import re
 
 import numpy as np
 
+from warplab.analysis.advice.statements import statements_of
 from warplab.analysis.context import LaunchContext
-from warplab.analysis.logs.records import Race, ThreadAccess
+from warplab.analysis.logs.records import Race
+from warplab.analysis.races.pairs import OTHER_BLOCK, SAME_WARP, RacingPair
 from warplab.english import PAST_TENSE, on_line, plural
 from warplab.findings import Finding
 from warplab.hardware import WARP_SIZE
-from warplab.sim.events import Array
 
-SAME_WARP, SAME_BLOCK, OTHER_BLOCK = range(3)
-
-
-@dataclass
-class RacingPair:
-    """The unordered accesses of one pair of instructions, with one example."""
-
-    first: ThreadAccess
-    second: ThreadAccess
-    same_value: bool
-    both_write: bool  # each of the two threads also writes the element
-    time: int
-    elements: Array = field(default_factory=lambda: np.zeros(0, np.int64))
-    counted_all: bool = True
-
-    @property
-    def distance(self) -> int:
-        if self.first.block != self.second.block:
-            return OTHER_BLOCK
-        return SAME_WARP if self.first.thread // WARP_SIZE == self.second.thread // WARP_SIZE else SAME_BLOCK
-
-    @property
-    def lines(self) -> set[int | None]:
-        return {self.first.line, self.second.line}
-
-    @property
-    def memory(self) -> object:
-        return self.first.array.region or self.first.array
+_ONE_WARP_ALONE = re.compile(r"\b__syncwarp\b|<\s*(?:32|warpSize)\s*\)")
 
 
 def describe_races(conflicts: list[RacingPair], context: LaunchContext) -> list[Race]:
     """One missing barrier shows between many pairs of lines. Those that share a line are taken for one mistake."""
     mistakes: list[list[RacingPair]] = []
-    for conflict in sorted(conflicts, key=lambda c: (c.same_value, -c.distance, c.time)):
+    for conflict in sorted(conflicts, key=lambda c: (c.harmless, _may_be_a_peek(c), -c.distance, c.time)):
         related = (m for m in mistakes if any(c.memory is conflict.memory and c.lines & conflict.lines for c in m))
         if (mistake := next(related, None)) is None:
             mistakes.append([conflict])
         else:
             mistake.append(conflict)
     return [_describe(mistake, context) for mistake in mistakes]
+
+
+def _may_be_a_peek(conflict: RacingPair) -> bool:
+    """A read above an atomicMax is seldom what is wrong, if another read races with that too."""
+    read_line = conflict.read_site[1] if conflict.read_site else None
+    return conflict.atomic in ("max", "min") and read_line == min(conflict.lines, key=lambda line: line or 0)
 
 
 def _describe(mistake: list[RacingPair], context: LaunchContext) -> Race:
@@ -69,14 +49,23 @@ def _describe(mistake: list[RacingPair], context: LaunchContext) -> Race:
     if more:
         amount = plural(more, "more element")
         fact += f" The same goes for {'' if conflict.counted_all else 'at least '}{amount} of {second.array.name}."
-    message = f"{fact} {_advice(conflict, has_atomics='atomic' in context.source)}"
-    code = "same-value" if conflict.same_value else f"{first.kind}-{second.kind}"
+    message = f"{fact} {_advice(conflict, context)}"
     fields: dict[str, str | int] = {"array": second.array.name, "index": second.index}
-    finding = Finding("race", "warning" if conflict.same_value else "error", second.line, message, code, fields)
+    finding = Finding(
+        "race", "warning" if conflict.harmless else "error", second.line, message, _code(conflict), fields
+    )
     return Race(finding, first, second)
 
 
-def _advice(conflict: RacingPair, has_atomics: bool) -> str:
+def _code(conflict: RacingPair) -> str:
+    if conflict.same_value:
+        return "same-value"
+    return conflict.excuse or (
+        "block-scope" if conflict.block_scope else f"{conflict.first.kind}-{conflict.second.kind}"
+    )
+
+
+def _advice(conflict: RacingPair, context: LaunchContext) -> str:
     first, second = conflict.first, conflict.second
     kinds = {first.kind, second.kind}
     own = "Give each thread an element of its own"
@@ -84,22 +73,50 @@ def _advice(conflict: RacingPair, has_atomics: bool) -> str:
         own += " (does the index use blockIdx?)"
     if conflict.same_value:
         return f"The result is the same either way, but the work is done twice. {own}, or let one thread write."
+    if conflict.excuse == "unused-read":
+        return (
+            "The value that was read is never used, so the result is the same either way. "
+            "To be rid of the race, move the read inside the if that guards its use."
+        )
+    if conflict.excuse == "peek":
+        atomic = f"atomic{conflict.atomic.title()}"
+        return (
+            f"The read only decides whether to call {atomic}, so a stale value costs no more than a needless call. "
+            f"To be rid of the race, call {atomic} without the test."
+        )
+    if conflict.block_scope:
+        return "An atomic of block scope, such as atomicAdd_block, is atomic only among the threads of one block. " + (
+            "Give it thread_scope_device." if "thread_scope_block" in context.source else "Drop the _block."
+        )
     if kinds == {"store"} and first.line == second.line:
         return f"Whichever comes last wins. {own}, or let one thread write."
-    if kinds == {"load", "store"} and conflict.both_write and first.line == second.line:
+    if kinds == {"load", "store"} and conflict.both_write and first.line == second.line and not conflict.in_headers:
         return f"One thread's update can be lost. {own}, or update it with an atomic such as atomicAdd."
     if conflict.distance == OTHER_BLOCK:
         if "atomic" in kinds:
             return "Blocks run in any order. Set or read this element in another launch, or only with atomics."
-        fence = " (A lock or a flag needs __threadfence() before the atomic that hands over.)" * has_atomics
+        fence = " (A lock or a flag needs __threadfence() before the atomic that hands over.)"
         return (
             "Blocks run in any order, and __syncthreads() does not reach across them. Write to another array, or "
-            f"finish in a second launch.{fence}"
+            f"finish in a second launch.{fence * ('atomic' in context.source)}"
         )
+    return _barrier_advice(conflict, context)
+
+
+def _barrier_advice(conflict: RacingPair, context: LaunchContext) -> str:
+    first, second = conflict.first, conflict.second
+    reason, barrier = "", "__syncthreads()"
+    if conflict.across_shuffle:
+        reason, barrier = "A shuffle passes values between lanes, but is no barrier for memory. ", "__syncwarp()"
+    elif conflict.distance == SAME_WARP:
+        reason = "The lanes of a warp need not run in step. "
+        # A block of one warp has no other races to show, so these say nothing of what a larger block would need.
+        if context.block_size > WARP_SIZE:
+            barrier = "__syncwarp()"
+        elif _ONE_WARP_ALONE.search(statements_of(context.source).code):
+            barrier = "__syncthreads(), or __syncwarp() in code that only one warp runs,"
+    if first.kind == "load" and first.line == second.line and not conflict.in_headers:
+        return f"{reason}Read into a variable first, and put {barrier} between that and the write."
     if first.kind == "load":
-        between = "after the read, so that it is over before anything is overwritten"
-    else:
-        between = "between the write and the read" if second.kind == "load" else "between the two"
-    if conflict.distance == SAME_WARP:
-        return f"The lanes of a warp need not run in step. Put __syncwarp() or __syncthreads() {between}."
-    return f"Put __syncthreads() {between}."
+        return f"{reason}Put {barrier} after the read, so that it is over before anything is overwritten."
+    return f"{reason}Put {barrier} between {'the write and the read' if second.kind == 'load' else 'the two'}."

@@ -1,0 +1,137 @@
+"""Finds the inner subscripts of arrays of several dimensions, in the code as written.
+
+`tile[y][x]` is compiled to `tile + y * 32 + x * 4`, so the second step must stay below the stride of the first. Pointer
+arithmetic that walks on from a row looks the same, and only the source tells the two apart.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from warplab.analysis.advice.statements import Statements, statements_of, subscripts_after
+from warplab.analysis.dataflow import Dataflow, dataflow_of
+from warplab.compiler.module import Module
+from warplab.compiler.signatures import VariableInfo
+from warplab.ptx.program import Immediate, Instruction, Operand, Register, Symbol
+
+_TWO_SUBSCRIPTS = re.compile(r"\]\s*\[")
+_NAME = re.compile(r"(?:[^\W\d]\w*(?:\.|->))*[^\W\d]\w*(?=\s*\[)")
+_ADDRESS_OF = re.compile(r"(?:^|[(,=?:>]|\*\s*\)|\breturn)\s*&\s*\(?\s*$")
+_USED_AT_ONCE = re.compile(r"(?:\batomic\w+\s*\(\s*|\*\s*\([\w\s]+\*\s*\)\s*\(?|\*\s*\w+_cast\s*<[^;]*>\s*\()\s*&\s*$")
+_INDEXED_POINTER = re.compile(r"\]\s*\)[\s)]*\[(?!\s*0\s*\])")
+
+
+@dataclass(frozen=True)
+class Subscript:
+    """One index, as its instruction reads it: in the register at `operand`, in steps of `unit`."""
+
+    array: str
+    operand: int
+    unit: int
+    extent: int
+    is_last: bool  # it counts the elements of a row, and not rows
+    may_point_past: bool  # only its address is taken, which may be that of the end
+
+
+class _Step(NamedTuple):
+    """`pointer + index * stride`."""
+
+    pointer: Operand
+    stride: int
+    index: Register  # the one that the instruction reads, which an `add` gets in bytes
+    unit: int
+
+
+@lru_cache(maxsize=32)
+def inner_subscripts(module: Module, entry: str) -> dict[Instruction, Subscript]:
+    statements = statements_of(module.source)
+    lines = range(1, len(statements.lines) + 1) if _TWO_SUBSCRIPTS.search(module.source) else ()
+    arrays = {line: found for line in lines if (found := _subscripted(statements.at(line)))}
+    if not arrays:
+        return {}
+    return {
+        instruction: subscript
+        for function in module.debug.reachable(entry)
+        if any(instruction.line in arrays for instruction in function.body.instructions)
+        for instruction, subscript in _within(dataflow_of(function), arrays, statements, module.variables)
+    }
+
+
+def _subscripted(statement: str) -> dict[str, bool]:
+    """The arrays that are given several subscripts, and whether an element's address is taken and kept."""
+    if _INDEXED_POINTER.search(statement):
+        return {}
+    arrays: dict[str, bool] = {}
+    depths: dict[str, set[int]] = {}
+    for name in _NAME.finditer(statement):
+        before, subscripts = statement[: name.start()], subscripts_after(statement, name.end())
+        has_address = bool(_ADDRESS_OF.search(before))
+        depths.setdefault(name[0], set()).add(len(subscripts))
+        if len(subscripts) > 1:
+            if has_address and subscripts[-1].isdigit() and re.search(r"\]\s*\)*\s*[+-]", statement[name.end() :]):
+                return {}  # a walk that starts at a row
+            arrays[name[0]] = arrays.get(name[0], False) or (has_address and not _USED_AT_ONCE.search(before))
+    # With fewer subscripts, a name is a pointer to a row.
+    return {name: kept for name, kept in arrays.items() if len(depths[name]) == 1}
+
+
+def _within(
+    flow: Dataflow, arrays: dict[int, dict[str, bool]], statements: Statements, variables: dict[str, VariableInfo]
+) -> Iterator[tuple[Instruction, Subscript]]:
+    for instruction in flow.instructions:
+        if instruction.line not in arrays or (step := _step(flow, instruction)) is None:
+            continue
+        before = flow.definition(step.pointer)
+        if not before or not before.line or statements.start_of(before.line) != statements.start_of(instruction.line):
+            continue
+        named, outer = arrays[instruction.line], _step(flow, before)
+        if outer and outer.stride <= step.stride:
+            continue
+        declared = variables.get(_root(flow, step.pointer))
+        if declared and declared.name in named and len(declared.shape) > 1:
+            names, extent = [declared.name], _extent(declared, step.stride)
+            is_last = step.stride == declared.element.size
+        else:
+            names = [name for name in named if all(name != variable.name for variable in variables.values())]
+            extent = outer.stride // step.stride if outer and outer.stride % step.stride == 0 else 0
+            is_last = not any(_step(flow, use) for use in flow.uses(instruction))
+        if names and extent:
+            operand, may_point_past = instruction.reads.index(step.index.number), any(named[name] for name in names)
+            yield instruction, Subscript(" or ".join(names), operand, step.unit, extent, is_last, may_point_past)
+
+
+def _extent(declared: VariableInfo, stride: int) -> int:
+    """The length of the inner axis that has this stride, or 0."""
+    size = declared.element.size
+    for length in reversed(declared.shape[1:]):
+        if size == stride:
+            return length
+        size *= length
+    return 0
+
+
+def _step(flow: Dataflow, instruction: Instruction) -> _Step | None:
+    result, *operands = instruction.operands or (None,)
+    if not isinstance(result, Register) or result.bits != 64 or instruction.modifiers[-1:] == ("f64",):
+        return None
+    if instruction.opcode == "mad":
+        index, stride, pointer = operands
+        if isinstance(index, Register) and isinstance(stride, Immediate) and stride.value > 0:
+            return _Step(pointer, int(stride.value), index, 1)
+    elif instruction.opcode == "add" and isinstance(offset := operands[1], Register):
+        product = flow.definition(offset)
+        factor = product.operands[-1] if product and product.opcode in ("shl", "mul") else Immediate(1)
+        if isinstance(factor, Immediate) and factor.value > 0:
+            size = 1 << int(factor.value) if product and product.opcode == "shl" else int(factor.value)
+            return _Step(operands[0], size, offset, size)
+    return None
+
+
+def _root(flow: Dataflow, pointer: Operand) -> str:
+    """The variable from whose address this one is worked out."""
+    while (instruction := flow.definition(pointer)) and instruction.opcode in ("add", "mad"):
+        pointer = instruction.operands[1 if instruction.opcode == "add" else 3]
+    origin = flow.origin(pointer)
+    return origin.name if isinstance(origin, Symbol) else ""
