@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: book/start
       - file: book/c_for_python
+      - file: book/playground
   - caption: Threads
     numbered: 1
     chapters:

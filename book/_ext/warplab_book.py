@@ -4,6 +4,7 @@ import html
 import os
 from pathlib import Path
 
+import warplab_live
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.highlighting import lexer_classes
@@ -41,13 +42,6 @@ def add_definitions(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             link["classes"].append("wl-term")
 
 
-def drop_empty_verdicts(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Nobody can attempt an exercise on the site, so "not attempted" would say nothing."""
-    for cell in list(doctree.findall(lambda node: isinstance(node, nodes.container) and "cell" in node["classes"])):
-        if cell.astext().startswith("%%exercise"):
-            del cell[1:]
-
-
 def keep_tables_whole(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """On a phone, printed sentences should wrap, and printed columns should scroll."""
     for block in doctree.findall(nodes.literal_block):
@@ -70,11 +64,11 @@ def drop_thebe(app: Sphinx, pagename: str, template: str, context: dict, doctree
 
 def setup(app: Sphinx) -> dict[str, bool]:
     os.environ.setdefault("WARPLAB_STATIC", "1")
+    warplab_live.connect(app)
     app.add_directive("example", Example)
     app.connect("builder-inited", lambda app: lexer_classes.update(ipython3=NotebookLexer))
     app.connect("doctree-resolved", add_chapter_bar)
     app.connect("doctree-resolved", add_definitions)
-    app.connect("doctree-resolved", drop_empty_verdicts)
     app.connect("doctree-resolved", keep_tables_whole)
     app.connect("build-finished", write_downloads)
     app.connect("html-page-context", drop_thebe, priority=900)

@@ -4,7 +4,7 @@ import base64
 import re
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 
 from warplab.figures import markup
 from warplab.figures.canvas import NARROW, WIDE, Canvas, xml_text
+from warplab.figures.editable import Origin
 
 _DRAWING_STYLES = markup.ASSETS / "drawing.css"
 _MARGIN = 12
@@ -43,6 +44,7 @@ class Figure:
     opening: int = 0
     hint: str = ""  # how to use it
     reason: str = ""  # why there is nothing to draw
+    origin: Origin | None = field(default=None, compare=False)
 
     @property
     def applies(self) -> bool:
@@ -82,11 +84,12 @@ class Figure:
             f'<span class="wl-subtitle">{escape(self.kernel)}, simulated</span></div>'
         )
         content = self._interactive() if self.applies else f"<div>{markup.prose(self.reason)}</div>"
-        return (
+        html = (
             markup.styles(*markup.FRAME_STYLES, _DRAWING_STYLES)
             + f'<div class="{markup.ROOT_CLASSES} wl-card wl-figure" {markup.ROOT_ATTRIBUTES} role="group" '
             + f'aria-label="{escape(self.title)} of {escape(self.kernel)}">{head}{content}</div>'
         )
+        return self.origin.around(html) if self.origin else html
 
     def _repr_html_(self) -> str:
         return self.to_html()

@@ -38,7 +38,7 @@ def is_nested() -> bool:
 
 
 def styles(*files: Path) -> str:
-    return "".join(_include(f"<style>{stylesheet(file)}</style>") for file in files)
+    return "".join(include(f"<style>{stylesheet(file)}</style>") for file in files)
 
 
 def script(file: Path, data: Any) -> str:
@@ -50,7 +50,7 @@ def script(file: Path, data: Any) -> str:
     else:
         packed = gzip.compress(text.encode(errors="replace"), compresslevel=6, mtime=0)
         attribute = f'data-packed="{base64.b64encode(packed).decode()}"'
-    return f"<{tag} hidden {attribute}></{tag}>" + _include(f"<script>{code}</script>")
+    return f"<{tag} hidden {attribute}></{tag}>" + include(f"<script>{code}</script>")
 
 
 def prose(text: str) -> str:
@@ -73,7 +73,8 @@ def _program(file: Path) -> tuple[str, str]:
     return tag, f'(() => {{\n{code}\nregister("{tag}", mount);\n}})();'
 
 
-def _include(asset: str) -> str:
+def include(asset: str) -> str:
+    """The asset itself, or nothing where a caller collects them."""
     assets = _collected.get()
     if assets is None:
         return asset

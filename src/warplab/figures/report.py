@@ -7,16 +7,18 @@ from pygments.lexers.c_like import CudaLexer
 from pygments.token import Comment, Keyword, Name, Number, String
 
 from warplab.analysis.launch_analysis import Analysis
-from warplab.english import listing, plural
+from warplab.english import plural
 from warplab.figures import markup
 from warplab.figures.banks.draw import draw_banks
 from warplab.figures.choosing import warp_count
-from warplab.figures.coalescing.draw import SECTOR, draw_coalescing
+from warplab.figures.coalescing.draw import draw_coalescing
 from warplab.figures.data_flow.draw import draw_data_flow
 from warplab.figures.divergence.draw import draw_divergence
+from warplab.figures.editable import Origin
 from warplab.figures.figure import Figure
 from warplab.figures.index_map.draw import draw_index_map
-from warplab.figures.labels import joined, launch_name, percent, sentence
+from warplab.figures.labels import launch_name, sentence
+from warplab.figures.margins import is_scattered, line_counts, summary
 from warplab.findings import Finding
 
 _ALL_LINES = 32  # a longer source shows only the lines around what has a margin
@@ -43,7 +45,7 @@ def report_html(analysis: Analysis) -> str:
         *(f'<div class="wl-note">{escape(note)}</div>' for note in analysis.counters.notes),
     ]
     figure = most_telling(analysis)
-    return (
+    return Origin(analysis, "report").around(
         markup.styles(*markup.FRAME_STYLES, markup.ASSETS / "report.css")
         + f'<div class="{markup.ROOT_CLASSES} wl-card wl-report" role="group" '
         + f'aria-label="Trace of {escape(analysis.kernel)}">{"".join(parts)}</div>'
@@ -72,7 +74,7 @@ def _candidates(analysis: Analysis) -> Iterator[Figure]:
     shared_requests = counts["shared_load_requests"] + counts["shared_store_requests"]
     if 2 * (counts["shared_load_conflicts"] + counts["shared_store_conflicts"]) > shared_requests:
         yield draw_banks(analysis)
-    if any(_scattered(counts, kind) for kind in ("load", "store")):
+    if any(is_scattered(counts, kind) for kind in ("load", "store")):
         yield draw_coalescing(analysis)
     if shared_requests:
         yield draw_data_flow(analysis)
@@ -82,16 +84,10 @@ def _candidates(analysis: Analysis) -> Iterator[Figure]:
         yield draw_divergence(analysis)
 
 
-def _scattered(counts: Mapping[str, int], kind: str) -> bool:
-    sectors = counts[f"global_{kind}_sectors"]
-    return sectors > 4 * counts[f"global_{kind}_requests"] and 2 * counts[f"global_{kind}_bytes"] <= sectors * SECTOR
-
-
 def _status(findings: list[Finding]) -> str:
-    counts = {severity: sum(f.severity == severity for f in findings) for severity in ("error", "warning")}
-    found = [plural(count, severity) for severity, count in counts.items() if count]
-    style, sign = ("error", "✗") if counts["error"] else ("warning", "!") if found else ("clean", "✓")
-    return f'<span class="wl-status wl-{style}">{sign} {listing(found) if found else "No findings"}</span>'
+    has_error = any(finding.severity == "error" for finding in findings)
+    style, sign = ("error", "✗") if has_error else ("warning", "!") if findings else ("clean", "✓")
+    return f'<span class="wl-status wl-{style}">{sign} {summary(findings)}</span>'
 
 
 def _finding(finding: Finding) -> str:
@@ -128,28 +124,9 @@ def _skipped(count: int) -> str:
 
 
 def _margin(analysis: Analysis, counts: Mapping[str, int]) -> str:
-    """A line's counters, for the whole launch. Those that show waste stand out."""
-    notes: list[tuple[str, bool]] = []
-    for kind, verb in (("load", "reads"), ("store", "writes")):
-        if sectors := counts[f"global_{kind}_sectors"]:
-            text = f"{verb} {plural(sectors, 'sector')} in {plural(counts[f'global_{kind}_requests'], 'request')}"
-            wasteful = _scattered(counts, kind)
-            used = percent(counts[f"global_{kind}_bytes"], sectors * SECTOR)
-            notes.append((f"{text}, {used} used" if wasteful else text, wasteful))
-    if counts["global_atomics"]:
-        notes.append((plural(counts["global_atomics"], "atomic"), False))
-    if counts["shared_load_requests"] or counts["shared_store_requests"]:
-        keys = [key for key in ("shared_load_conflicts", "shared_store_conflicts") if counts[key]]
-        bound = max((analysis.counters.label(key) for key in keys), default="")
-        conflicts = joined(bound, plural(sum(counts[key] for key in keys), "bank conflict"))
-        notes.append((conflicts if keys else "no bank conflict", bool(keys)))
-    if diverged := counts["divergent_branches"]:
-        often = "every time" if diverged == counts["branches"] else f"{diverged:,} of {counts['branches']:,} times"
-        notes.append((f"diverges {often}, in the PTX", 2 * diverged > counts["branches"]))
-    if counts["barriers"]:
-        notes.append((plural(counts["barriers"], "barrier"), False))
     return "".join(
-        f'<div class="wl-count{" wl-costly" * costly}"><small>{text}</small></div>' for text, costly in notes
+        f'<div class="wl-count{" wl-costly" * costly}"><small>{text}</small></div>'
+        for text, costly in line_counts(analysis, counts)
     )
 
 

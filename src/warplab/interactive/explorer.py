@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from warplab.figures import markup
+from warplab.figures.editable import split_launch_files
 from warplab.interactive.controls import Control, make_controls
 from warplab.interactive.frames import frame_html
 
@@ -53,15 +54,17 @@ class Explorer:
         opening = self._frame([control.start for control in self._controls])
         missing = "".join(asset for asset in assets if asset not in opening)
         data = {"frames": frames, "labels": [control.labels for control in self._controls]}
+        traced = " data-traced-frames" * any("<div data-traced=" in frame for frame in frames)
         html = (
             f"{markup.styles(*_STYLES)}{missing}"
-            f'<div class="{markup.ROOT_CLASSES} wl-explorer" {markup.ROOT_ATTRIBUTES}>'
+            f'<div class="{markup.ROOT_CLASSES} wl-explorer" {markup.ROOT_ATTRIBUTES}{traced}>'
             f'<div class="wl-dials" data-part="dials" hidden>{"".join(map(_dial, self._controls))}</div>'
             f'<div data-part="frame">{opening}</div>{markup.script(_ASSETS / "explorer.js", data)}</div>'
         )
-        if len(html) > MOST_BYTES:
+        size = len(split_launch_files(html)[0])  # the site moves those into files
+        if size > MOST_BYTES:
             raise ValueError(
-                f"This explorer's {count} settings take {len(html) / 1e6:.1f} MB, and a page holds at most "
+                f"This explorer's {count} settings take {size / 1e6:.1f} MB, and a page holds at most "
                 f"{MOST_BYTES / 1e6:g} MB of them. Offer fewer choices, or trace a smaller launch."
             )
         return html

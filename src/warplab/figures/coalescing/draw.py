@@ -9,6 +9,7 @@ from warplab.figures.canvas import Box, Canvas, Relation, shorten
 from warplab.figures.choosing import BlockIndex
 from warplab.figures.figure import Figure, View
 from warplab.figures.labels import joined, percent
+from warplab.figures.margins import SECTOR
 from warplab.figures.requests import (
     MOST_VIEWS,
     Request,
@@ -21,7 +22,6 @@ from warplab.figures.requests import (
 from warplab.hardware import WARP_SIZE
 
 TITLE = "Coalescing"
-SECTOR = 32
 _GAP = 10
 _ROW = 45
 _IN_SECTOR = Relation()

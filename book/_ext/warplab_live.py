@@ -1,0 +1,85 @@
+"""The markup and files with which the book runs in the page: exercises, figures' launches and the playground."""
+
+import functools
+import json
+import os
+from pathlib import Path
+
+import nbformat
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+from warplab.exercises.cells import placed_ids
+from warplab.exercises.folder import find
+from warplab.exercises.magic import named_exercise
+from warplab.figures.editable import split_launch_files
+from warplab.page import markup
+from warplab.page.playground.examples import EXAMPLES
+from warplab.publishing.sources import chapters
+
+
+def raw(html: str) -> nodes.raw:
+    return nodes.raw("", html, format="html")
+
+
+class Playground(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        return [raw(markup.playground_html())]
+
+
+class Answers(SphinxDirective):
+    """The count of ticks, with Export and Import."""
+
+    def run(self) -> list[nodes.Node]:
+        return [raw(markup.answers_html())]
+
+
+def place_exercises(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """Each exercise's cell shows its starter until an editor takes its place. Its "not attempted" would say nothing."""
+    cells = doctree.findall(lambda node: isinstance(node, nodes.container) and "cell" in node["classes"])
+    named = [(cell, named_exercise(cell.astext().partition("\n")[0])) for cell in cells]
+    for number, (cell, name) in enumerate((cell, name) for cell, name in named if name):
+        del cell[1:]
+        section = cell.parent
+        position = section.index(cell)
+        section.insert(position + 1, raw(f"{markup.FROM_FILE}</div>"))
+        section.insert(position, raw(markup.exercise_start(find(name))))
+        if number == 0:
+            section.parent.insert(section.parent.index(section), raw(markup.answers_html()))
+
+
+@functools.cache
+def contents_html() -> str:
+    ids = {f"notebooks/{path.stem}.html": placed_ids(nbformat.read(path, as_version=4)) for path in chapters()}
+    return f'<script type="application/json" data-contents>{json.dumps(ids)}</script>'
+
+
+def finish_page(app: Sphinx, pagename: str, template: str, context: dict, doctree: nodes.document | None) -> None:
+    """A figure's launch goes into a file, which is fetched only if the reader edits it."""
+    if "body" not in context:
+        return
+    body, launches = split_launch_files(context["body"])
+    for name, text in launches.items():
+        write_static(app, f"launches/{name}.json", text)
+    if "data-playground=" in body:
+        for example in EXAMPLES:
+            write_static(app, f"examples/{example.name}.json", json.dumps(example.played()))
+    # Over the first figure only, and only where no exercise says it already.
+    if "data-exercise=" not in body:
+        body = body.replace("<div data-traced=", f"{markup.FROM_FILE}<div data-traced=", 1)
+    context["body"] = body + contents_html()
+
+
+def write_static(app: Sphinx, name: str, text: str) -> None:
+    path = Path(app.outdir, "_static", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def connect(app: Sphinx) -> None:
+    os.environ.setdefault("WARPLAB_EDITABLE", "1")
+    app.add_directive("playground", Playground)
+    app.add_directive("answers", Answers)
+    app.connect("doctree-resolved", place_exercises)
+    app.connect("html-page-context", finish_page)

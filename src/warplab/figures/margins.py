@@ -1,0 +1,71 @@
+"""What is written beside a line of source: its counters, and in the page's editor its findings too."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from warplab.analysis.advice.fixed_launch import for_fixed_launch
+from warplab.analysis.launch_analysis import Analysis
+from warplab.english import listing, plural
+from warplab.figures.labels import joined, percent
+from warplab.findings import Finding
+
+SECTOR = 32
+
+
+def annotations(analysis: Analysis) -> dict[str, Any]:
+    """A launch's findings and counters by line, as the page's editor takes them."""
+    by_line = analysis.counters.by_line
+    return described(analysis.findings) | {
+        "counts": [
+            {"line": line, "text": text, "costly": costly}
+            for line in sorted(filter(None, by_line))
+            for text, costly in line_counts(analysis, by_line[line])
+        ]
+    }
+
+
+def described(findings: Iterable[Finding]) -> dict[str, Any]:
+    # The page has no Python to change, so these two kinds get the wording that asks for none.
+    findings = [for_fixed_launch(each) if each.kind in ("argument", "limit") else each for each in findings]
+    return {
+        "summary": summary(findings),
+        "findings": [
+            {"kind": finding.kind, "severity": finding.severity, "line": finding.line, "message": finding.message}
+            for finding in findings
+        ],
+    }
+
+
+def summary(findings: list[Finding]) -> str:
+    counts = {severity: sum(f.severity == severity for f in findings) for severity in ("error", "warning")}
+    found = [plural(count, severity) for severity, count in counts.items() if count]
+    return listing(found) if found else "No findings"
+
+
+def is_scattered(counts: Mapping[str, int], kind: str) -> bool:
+    sectors = counts[f"global_{kind}_sectors"]
+    return sectors > 4 * counts[f"global_{kind}_requests"] and 2 * counts[f"global_{kind}_bytes"] <= sectors * SECTOR
+
+
+def line_counts(analysis: Analysis, counts: Mapping[str, int]) -> list[tuple[str, bool]]:
+    """A line's counters for the whole launch, each with whether it shows waste."""
+    notes: list[tuple[str, bool]] = []
+    for kind, verb in (("load", "reads"), ("store", "writes")):
+        if sectors := counts[f"global_{kind}_sectors"]:
+            text = f"{verb} {plural(sectors, 'sector')} in {plural(counts[f'global_{kind}_requests'], 'request')}"
+            wasteful = is_scattered(counts, kind)
+            used = percent(counts[f"global_{kind}_bytes"], sectors * SECTOR)
+            notes.append((f"{text}, {used} used" if wasteful else text, wasteful))
+    if counts["global_atomics"]:
+        notes.append((plural(counts["global_atomics"], "atomic"), False))
+    if counts["shared_load_requests"] or counts["shared_store_requests"]:
+        keys = [key for key in ("shared_load_conflicts", "shared_store_conflicts") if counts[key]]
+        bound = max((analysis.counters.label(key) for key in keys), default="")
+        conflicts = joined(bound, plural(sum(counts[key] for key in keys), "bank conflict"))
+        notes.append((conflicts if keys else "no bank conflict", bool(keys)))
+    if diverged := counts["divergent_branches"]:
+        often = "every time" if diverged == counts["branches"] else f"{diverged:,} of {counts['branches']:,} times"
+        notes.append((f"diverges {often}, in the PTX", 2 * diverged > counts["branches"]))
+    if counts["barriers"]:
+        notes.append((plural(counts["barriers"], "barrier"), False))
+    return notes

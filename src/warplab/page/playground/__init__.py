@@ -1,0 +1,1 @@
+"""The playground: any kernel, launched with arguments that follow from its signature."""

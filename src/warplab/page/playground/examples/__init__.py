@@ -1,0 +1,37 @@
+"""The playground's examples. The site's build runs each, so that it shows before anything heavy is fetched."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from warplab.inputs.toml_table import Table
+from warplab.page.playground.play import VIEWS, play
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str  # of its file
+    title: str
+    view: str
+    fields: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def source(self) -> str:
+        return Path(__file__).with_name(f"{self.name}.cu").read_text(encoding="utf-8")
+
+    def played(self) -> dict[str, Any]:
+        """The example as a link would hold it, with the playground's reply for every view."""
+        experiment = {"source": self.source, "kernel": "", "view": self.view, "fields": self.fields}
+        return experiment | {"played": play(Table(experiment | {"views": list(VIEWS)}, self.name))}
+
+
+EXAMPLES = (
+    Example("vector-add", "Add two vectors", "index_map", {"block.x": "8"}),
+    Example("brighten", "Brighten an image", "warps"),
+    Example("two-paths", "Two paths in one warp", "divergence"),
+    Example("strided-read", "A strided read", "coalescing", {"value:stride": "2"}),
+    Example("transpose", "A transpose with bank conflicts", "banks"),
+    Example("block-sum", "A block's sum", "data_flow"),
+    Example("items", "Four items a thread", "ownership", {"block.x": "8"}),
+    Example("lost-update", "A race to find", "index_map", {"block.x": "8"}),
+)

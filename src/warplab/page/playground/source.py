@@ -1,0 +1,148 @@
+"""Reads pasted text: which kernels it has, and what one of them says of the launch that it expects."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from warplab.compiler.source.lexer import blank, code_only
+
+_DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\n|[^\n])*", re.MULTILINE)
+_HOST_HEADERS = "iostream|iomanip|fstream|sstream|vector|string|chrono|random|algorithm|numeric|memory|stdexcept"
+_HOST_INCLUDE = re.compile(
+    rf"^[ \t]*#[ \t]*include[ \t]*[<\"](?:{_HOST_HEADERS}|c?(?:stdlib|time|string)(?:\.h)?|sys/time\.h|unistd\.h"
+    r"|cuda(?:_runtime(?:_api)?)?\.h|device_launch_parameters\.h)[>\"]|^[ \t]*using namespace std;",
+    re.MULTILINE,
+)
+_CONSTANT = re.compile(
+    r"(?:#[ \t]*define[ \t]+(\w+)[ \t]+\(?|\b([A-Z]\w*)\s*=\s*)(\d{1,6})u?\)?[ \t]*(?:[;,>]|$)", re.M
+)
+_ATTRIBUTES = re.compile(r"__(?:launch_bounds|cluster_dims|attribute)__\s*\((?:[^()]|\([^()]*\))*\)")
+_TEMPLATE_SIZE = {True: "16", False: "32"}  # by whether the block has two dimensions
+
+
+@dataclass(frozen=True)
+class Function:
+    """A definition at the top level: its name, its text up to the body, and where it lies."""
+
+    name: str
+    head: str
+    start: int
+    stop: int
+
+
+def functions(source: str) -> Iterator[Function]:
+    code = _DIRECTIVE.sub(lambda directive: blank(directive[0]), code_only(source))
+    start, depth, head = 0, 0, ""
+    for mark in re.finditer(r"[{};]", code):
+        if depth == 0:
+            head = _ATTRIBUTES.sub("", code[start : mark.start()])
+            if mark[0] != "{" or re.match(r"\s*(?:namespace\b[\w\s:]*|extern\s*)$", head):
+                start = mark.end()
+                continue
+        depth += {"{": 1, "}": -1, ";": 0}[mark[0]]
+        if depth == 0:
+            if head.rstrip().endswith(")") and (name := re.search(r"(\w+)\s*\(", head)):
+                indent = len(code[start:]) - len(code[start:].lstrip())
+                yield Function(name[1], head, start + indent, mark.end())
+            start = mark.end()
+
+
+def device_code(source: str) -> str:
+    """A whole program without its host functions and their headers. Every other line keeps its number."""
+    found = list(functions(source))
+    if any(function.name == "main" for function in found) or "<<<" in code_only(source):
+        qualifiers = re.compile(r"__global__|__device__|\bconstexpr\b")
+        source = _without(source, [function for function in found if not qualifiers.search(function.head)])
+    return _HOST_INCLUDE.sub(lambda line: blank(line[0]), source)
+
+
+def kernel_names(source: str) -> list[str]:
+    """A template's name has arguments to start from, such as `sum<float, 32>`."""
+    return list(dict.fromkeys(_instance(function, source) for function in _kernels(source)))
+
+
+def _kernels(source: str) -> list[Function]:
+    return [function for function in functions(source) if "__global__" in function.head]
+
+
+def _instance(function: Function, source: str) -> str:
+    template = re.search(r"\btemplate\s*<([^>]+)>", function.head)
+    if not template:
+        return function.name
+    size = _TEMPLATE_SIZE["threadIdx.y" in source[function.start : function.stop]]
+    return f"{function.name}<{', '.join(_template_argument(each, size) for each in template[1].split(','))}>"
+
+
+def _template_argument(parameter: str, size: str) -> str:
+    declaration, _, default = parameter.partition("=")
+    if default.strip():
+        return default.strip()
+    if re.search(r"\b(?:typename|class)\b", declaration):
+        return "float"
+    if re.search(r"\bbool\b", declaration):
+        return "true"
+    return "2" if re.search(r"(?i)item|per_?thread|radius|unroll|coarse|\b(?:t[mn]|k)\b", declaration) else size
+
+
+def _without(source: str, unwanted: list[Function]) -> str:
+    for function in unwanted:
+        source = source[: function.start] + blank(source[function.start : function.stop]) + source[function.stop :]
+    return source
+
+
+class KernelText:
+    """One kernel's code, with the helpers and constants around it and without the other kernels."""
+
+    def __init__(self, source: str, name: str) -> None:
+        self._name, _, self._template_arguments = name.rstrip(">").partition("<")
+        self._kernels = _kernels(source)
+        self.code = code_only(_without(source, [each for each in self._kernels if each.name != self._name]))
+
+    def has(self, pattern: str) -> bool:
+        return re.search(pattern, self.code) is not None
+
+    @cached_property
+    def constants(self) -> dict[str, int]:
+        """Macros, constants and template arguments that are plain whole numbers."""
+        found = {macro or name: int(value) for macro, name, value in _CONSTANT.findall(self.code)}
+        head = next((each.head for each in self._kernels if each.name == self._name), "")
+        if template := re.search(r"\btemplate\s*<([^>]+)>", head):
+            names = re.findall(r"(\w+)\s*(?:=[^,]*)?(?:,|$)", template[1])
+            values = (value.strip() for value in self._template_arguments.split(","))
+            found |= {name: int(value) for name, value in zip(names, values, strict=False) if value.isdecimal()}
+        return found
+
+    @cached_property
+    def thread_axes(self) -> str:
+        return self._axes("threadIdx", r"thread_rank|thread_index|%laneid|__activemask")
+
+    @cached_property
+    def block_axes(self) -> str:
+        return self._axes("blockIdx", r"this_grid|group_index")
+
+    def _axes(self, variable: str, otherwise: str) -> str:
+        used = "".join(axis for axis in "xyz" if self.has(rf"\b{variable}\s*\.\s*{axis}"))
+        return used or "x" * self.has(otherwise)
+
+    def block_index(self, axis: str) -> str:
+        """A pattern for `blockIdx.x`, or for a variable that is only another name for it."""
+        aliases = re.findall(rf"(\w+)\s*=\s*blockIdx\.{axis}\s*[;,]", self.code)
+        return rf"\b(?:{'|'.join([rf'blockIdx[.]{axis}', *aliases])})\b"
+
+    def block_multipliers(self, axis: str) -> list[str]:
+        """What the block's index is multiplied by: `blockDim.x`, `TILE`, `256` or `cols`."""
+        index = self.block_index(axis)
+        pairs = re.findall(rf"{index}\s*\*\s*([\w.]+)|([\w.]+)\s*\*\s*{index}", self.code)
+        return [after or before for after, before in pairs]
+
+    def bounds_along(self, axis: str) -> list[str]:
+        """The names that an index along this axis is compared with, as in `row < M` or `i < rows * cols`."""
+        indices = re.findall(rf"(\w+)\s*=[^;,=]*\b(?:block|thread)Idx\.{axis}", self.code)
+        compared = rf"\b(?:{'|'.join([rf'threadIdx[.]{axis}', *indices])})\s*(?:[+-]\s*\w+\s*)?[<>]=?\s*\(?"
+        for product in re.findall(compared + r"([A-Za-z_]\w*(?:\s*\*\s*\w+)*)", self.code):
+            definition = re.search(rf"\b{re.escape(product)}\s*=\s*(?:\(\w+\)\s*)?(\w+(?:\s*\*\s*\w+)+)", self.code)
+            names = re.findall(r"\w+", definition[1] if definition else product)
+            if not any(name in self.constants or name.isdecimal() for name in names[:1]):
+                return names
+        return []

@@ -1,0 +1,30 @@
+// One line that says how things stand, which a screen reader also speaks.
+
+import { button, element } from "./dom";
+import type { Annotations } from "./replies";
+
+export type Tone = "plain" | "good" | "caution" | "bad";
+
+export class Status {
+  readonly root = element("p", { class: "live-status", role: "status" });
+
+  say(text: string, tone: Tone = "plain"): void {
+    this.root.dataset.tone = tone;
+    if (this.root.textContent !== text) this.root.replaceChildren(text);
+  }
+
+  clear(): void {
+    this.root.replaceChildren();
+  }
+
+  offer(label: string, act: () => void): void {
+    this.root.append(" ", button(label, act, "live-link"));
+  }
+
+  /** How a run went. The findings themselves stand under their lines. */
+  report({ summary, findings: [first], notes = [] }: Annotations, ...more: string[]): void {
+    const place = first ? `: ${first.kind}${first.line ? ` on line ${first.line}` : ""}` : "";
+    const tone = first?.severity === "error" ? "bad" : first || notes.length ? "caution" : "good";
+    this.say([`${summary}${place}.`, ...notes, ...more].join(" "), tone);
+  }
+}
