@@ -10,7 +10,7 @@ from warplab.analysis.arrays import ArrayNames
 from warplab.analysis.binding.launch import BoundLaunch
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.counters.collector import CounterCollector
-from warplab.sim.events import Access, AccessKind, Array, Batch, LocalAccess, Observer
+from warplab.sim.events import Access, AccessKind, Array, Batch, LocalAccess, Observer, Turns
 from warplab.sim.regions import Region
 
 ByLine = Counter[int | None]
@@ -40,6 +40,9 @@ class AtomicTraffic(BatchObserver):
         for collector in self._collectors.values():
             collector.on_batch_end(batch)
 
+    def on_turns(self, turns: Turns) -> bool:
+        return True  # they hold no atomic
+
     def on_access(self, access: Access) -> None:
         if access.kind == "atomic" and access.region not in self._exempt:
             self._count_as("store", access)
@@ -64,6 +67,14 @@ class SpillCounter(Observer):
         words = (np.frombuffer(values.tobytes(), np.uint32, values.nbytes // 4) for values in inputs)
         self._given = np.unique(np.concatenate([np.array([0, 1 << 31], np.uint32), *words]))
         self.counts: dict[str, ByLine] = {key: Counter() for key in SPILL_KEYS}
+
+    def on_turns(self, turns: Turns) -> bool:
+        for event in turns.events:
+            if isinstance(event, Access):
+                self.on_access(event)
+            elif isinstance(event, LocalAccess):
+                self.on_local_access(event)
+        return True
 
     def on_access(self, access: Access) -> None:
         if access.kind != "load":

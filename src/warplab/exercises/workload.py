@@ -11,7 +11,7 @@ import numpy as np
 
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.keys import sort_key
-from warplab.sim.events import Access, Array, Barrier, Batch
+from warplab.sim.events import Access, Array, Barrier, Batch, Threads, Turns
 from warplab.sim.regions import Region
 
 _OFFSET_BITS, _USE_BITS = 32, 10
@@ -46,16 +46,25 @@ class WorkMeter(BatchObserver):
         for _, threads in barrier.arrivals:
             self._phase[self.batch.block[threads]] += 1
 
+    def on_turns(self, turns: Turns) -> bool:
+        for event in turns.events:
+            if isinstance(event, Access):
+                self._note(event, turns.threads_of(event))
+        return True
+
     def on_access(self, access: Access) -> None:
+        self._note(access, access.threads)
+
+    def _note(self, access: Access, threads: Threads) -> None:
         if access.region.space == "constant":
             return
         use = self._uses.setdefault((access.region, access.kind == "load"), len(self._uses)) % (1 << _USE_BITS)
-        keys = sort_key(access.threads, access.offsets, _USE_BITS + _OFFSET_BITS) + (use << _OFFSET_BITS)
-        phases = self._phase[self.batch.block[access.threads]]
+        keys = sort_key(threads, access.offsets, _USE_BITS + _OFFSET_BITS) + (use << _OFFSET_BITS)
+        phases = self._phase[self.batch.block[threads]]
         lines = np.full(keys.size, access.site.line or 0, np.int32)
         members = 1 if access.kind == "atomic" else len(access.values)
         self._touches += [(keys + member * access.width // members, phases, lines) for member in range(members)]
-        self._accesses[access.threads] += members
+        np.add.at(self._accesses, threads, members)
         self._pending += members * keys.size
         if self._pending > _MOST_PENDING:
             self._touches, self._pending = [self._first_touches()], 0
