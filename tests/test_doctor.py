@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -38,6 +39,17 @@ def test_each_fault_has_one_command(facts, problem, remedy):
     [fault] = diagnose(gpu_machine(**facts))
     assert problem in fault.problem
     assert remedy in fault.remedy
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [{"cupy": {}, "cupy_error": "no module"}, {"cupy_error": "PTX is too new", "nvrtc": (13, 0)}, {"nvrtc": None}],
+)
+def test_a_remedy_for_cuda_12_leaves_no_nvrtc_13_for_cupy_to_load(facts):
+    [fault] = diagnose(gpu_machine(**facts))
+    *_, removal, install = map(shlex.split, fault.remedy.split(" && "))
+    assert {"uninstall", "nvidia-cuda-nvrtc", "nvidia-cuda-runtime", "nvidia-cuda-cccl"} <= set(removal)
+    assert {"install", "cuda-bindings==12.*", "nvidia-cuda-nvrtc-cu12==12.8.*"} <= set(install)
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,7 @@ def diagnose(machine: Installation) -> Iterator[Problem]:
         major = 12 if "cupy-cuda12x" in machine.cupy else 13
         nvrtc = [f"{name}=={TESTED_RELEASES[major]}.*" for name in COMPILER_WHEELS[major]]
         remedy = _pip("install", f"cuda-bindings=={major}.*", *nvrtc)
+        remedy = f"{_remove_cuda_13()} && {remedy}" if major == 12 else remedy
         yield Problem("NVRTC 12.8 or later, which compiles the kernels, was not found.", remedy)
     elif machine.missing_headers:
         major, minor = machine.nvrtc
@@ -114,6 +115,9 @@ def _cupy_faults(machine: Installation, driver_major: int) -> Iterator[Problem]:
     # CUDA 13 dropped the cards before Turing.
     major = 12 if machine.capability and machine.capability < 7.5 else min(driver_major, 13)
     install = _pip("install", f"cupy-cuda{major}x[ctk]")
+    if major == 12:
+        nvrtc = [f"{name}=={TESTED_RELEASES[12]}.*" for name in COMPILER_WHEELS[12]]
+        install = f"{_remove_cuda_13()} && {_pip('install', 'cupy-cuda12x[ctk]', 'cuda-bindings==12.*', *nvrtc)}"
     replace = f"{_pip('uninstall', '--yes', *sorted(machine.cupy))} && {install}"
     built_for = [int(match[1]) for name in machine.cupy if (match := re.fullmatch(r"cupy-cuda(\d\d)\w", name))]
     if len(machine.cupy) > 1:
@@ -126,6 +130,11 @@ def _cupy_faults(machine: Installation, driver_major: int) -> Iterator[Problem]:
         yield Problem(f"CuPy cannot run a kernel: {machine.cupy_error}", replace)
     elif machine.cupy_error:
         yield Problem("There is a GPU, but CuPy is not installed.", install)
+
+
+def _remove_cuda_13() -> str:
+    """Warplab installs these wheels, and CuPy loads the newest NVRTC that it finds, whatever it was built for."""
+    return _pip("uninstall", "--yes", *COMPILER_WHEELS[13])
 
 
 def chosen_device(machine: Installation) -> str | None:
