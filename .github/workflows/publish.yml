@@ -19,9 +19,10 @@ jobs:
     runs-on: [self-hosted, linux, gpu]
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: ./ci/install --dev
       - run: ./ci/gpu book tests native sanitize
+      - run: ./ci/live add
       - run: ./ci/publish
       # After publishing, so that a card or host that misses a speed target does not hold back the book.
       - run: ./ci/gpu benchmark conformance
@@ -31,8 +32,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - run: ./ci/book
