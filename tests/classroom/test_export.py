@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from warplab.classroom.assignment import load_assignment
+from warplab.classroom.pins import pins_for
 from warplab.publishing.wheel import wheel_name
 
 WEEK = Path(__file__).parent / "fixtures" / "format-1.toml"
@@ -98,3 +99,44 @@ def test_the_workflows_commands_pass_a_right_answer_and_fail_a_starter(repositor
 def test_an_export_does_not_overwrite_a_repository(repository, warplab):
     result = warplab("export", "github", WEEK, "-o", repository)
     assert result.status == 2 and "is not empty" in result.err
+
+
+def test_the_grader_action_gets_whole_numbers_in_the_same_proportions(repository):
+    workflow = yaml.safe_load((repository / ".github/workflows/classroom.yml").read_text())
+    steps = workflow["jobs"]["run-autograding-tests"]["steps"]
+    assert [step["with"]["max-score"] for step in steps if "max-score" in step.get("with", {})] == [60, 25]
+    assert "10 times the points" in (repository / "README.md").read_text()
+
+
+def test_the_plain_template_is_the_same_but_for_a_workflow_without_classroom(repository, tmp_path, warplab, snapshot):
+    assert warplab("export", "template", WEEK, "-o", tmp_path).status == 0
+    workflow = Path(".github/workflows/check.yml")
+    assert snapshot(tmp_path).keys() - snapshot(repository).keys() == {workflow}
+    steps = yaml.safe_load((tmp_path / workflow).read_text())["jobs"]["check"]["steps"]
+    assert [step["uses"] for step in steps if "uses" in step] == ["actions/checkout@v6", "actions/setup-python@v6"]
+    assert "Classroom" not in (tmp_path / "README.md").read_text()
+    (tmp_path / "block-sum.cu").write_text(SUM)
+    assert [run(step["run"], tmp_path).returncode for step in steps[-2:]] == [0, 1]
+
+
+CUDA_13 = {"cuda-bindings": "13.0.3", "nvidia-cuda-nvrtc": "13.0.88", "nvidia-cuda-cccl": "13.0.85"}
+CUDA_12 = {"cuda-bindings": "12.9.1", "nvidia-cuda-nvrtc-cu12": "12.8.93"}
+
+
+@pytest.mark.parametrize(
+    ("compiler", "installed", "pinned", "extra"),
+    [
+        ("nvrtc", CUDA_13, ["cuda-bindings==13.0.3", "nvidia-cuda-nvrtc==13.0.88", "nvidia-cuda-cccl==13.0.85"], []),
+        (
+            "nvrtc",
+            CUDA_13 | CUDA_12,
+            ["cuda-bindings==12.9.1", "nvidia-cuda-nvrtc-cu12==12.8.93", "nvidia-cuda-cccl-cu12==12.8.*"],
+            ["nvidia-cuda-nvrtc-cu12"],
+        ),
+        ("nvrtc", {"cuda-bindings": "12.9.1"}, ["nvidia-cuda-nvrtc-cu12==12.9.*"], ["nvidia-cuda-nvrtc-cu12"]),
+        ("clang", {"ziglang": "0.17.1", **CUDA_13}, ["ziglang==0.17.1"], ["ziglang"]),
+    ],
+)
+def test_the_compiler_that_is_in_use_is_pinned(compiler, installed, pinned, extra):
+    pins = pins_for(compiler, "12.9", installed)
+    assert set(pinned) <= set(pins.constraints) and pins.extras[:1] == extra

@@ -18,13 +18,15 @@ from warplab.inputs.errors import InputError
 from warplab.inputs.text_files import read_text
 
 GITHUB_FOLDER = ".github/warplab"
+# Gradescope kills a container at 768 MB by default, and then there are no results. The rest is for our two processes.
+GRADESCOPE_MEGABYTES = 512
 
 
 def gradescope(root: Path) -> int:
     """If the grader itself fails it writes no results, which Gradescope shows as an error and not as a zero."""
     assignment = _load(root / "source")
     work = read_work(list_files(root / "submission"), assignment)
-    worker = Worker(assignment, Caps(), pictures=False)
+    worker = Worker(assignment, Caps(megabytes=GRADESCOPE_MEGABYTES), pictures=False)
     try:
         marks = Scorer(assignment, worker).marks(work, worker)
     finally:

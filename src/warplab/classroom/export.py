@@ -1,4 +1,4 @@
-"""An assignment for Gradescope or GitHub Classroom. Each export carries a wheel of this version."""
+"""An assignment for Gradescope, or as a template repository. Each export carries a wheel of this version."""
 
 import json
 import os
@@ -10,13 +10,16 @@ from warplab.classroom.assignment import Assignment
 from warplab.classroom.autograder import GITHUB_FOLDER
 from warplab.classroom.handout import introduction, task_text
 from warplab.classroom.pages import render
+from warplab.classroom.pins import Pins, pins_for
+from warplab.compiler.loading import default_compiler
+from warplab.findings import KernelError
 from warplab.inputs.errors import InputError
 from warplab.publishing.colab import installed_versions
 from warplab.publishing.wheel import make_wheel, wheel_name
 
 GITHUB_HOW_TO = f"""\
 Write each answer in the `.cu` file of its name, then commit and push: the **Actions** tab shows the verdicts. To check
-on your own machine (Linux, Python 3.11 or later, no GPU needed):
+on your own machine (Python 3.11 or later, no GPU needed):
 
 ```bash
 pip install {GITHUB_FOLDER}/*.whl
@@ -26,8 +29,9 @@ python -m warplab.classroom.autograder github
 
 def gradescope(assignment: Assignment, folder: Path) -> Path:
     """The autograder's zip. It holds the solutions and the hidden launches."""
-    files = _support(assignment)
-    files |= {name: render(name, wheel=wheel_name()).encode() for name in ("setup.sh", "run_autograder")}
+    pins = _own_pins()
+    files = _support(assignment, pins)
+    files |= {name: _script(name, pins) for name in ("setup.sh", "run_autograder")}
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{assignment.name}-autograder.zip"
     partial = path.with_suffix(".part")
@@ -40,17 +44,44 @@ def gradescope(assignment: Assignment, folder: Path) -> Path:
     return path
 
 
+def template(assignment: Assignment, folder: Path) -> Path:
+    """A template repository whose workflow needs only GitHub's own actions."""
+    return _repository(assignment, folder, "check.yml", "")
+
+
 def github(assignment: Assignment, folder: Path) -> Path:
-    """The files of a template repository. Students can read them all, so they hold public launches only."""
+    """The same, with the actions that GitHub Classroom read its points from."""
+    return _repository(assignment, folder, "classroom.yml", scale_note(assignment))
+
+
+TARGETS = {"gradescope": gradescope, "template": template, "github": github}
+
+
+def scale_note(assignment: Assignment) -> str:
+    scale = _score_scale(assignment)
+    return f"GitHub's grader takes whole numbers only, so its scores are {scale} times the points." * (scale > 1)
+
+
+def _score_scale(assignment: Assignment) -> int:
+    """The grader action cuts `max-score` to an integer, so 2.5 would count as 2, and 0.5 as nothing."""
+    hundredths = [round(task.points * 100) for task in assignment.tasks]
+    return next(scale for scale in (1, 10, 100) if not any(each * scale % 100 for each in hundredths))
+
+
+def _repository(assignment: Assignment, folder: Path, workflow: str, note: str) -> Path:
+    """Students can read all of its files, so they hold public launches only."""
     if folder.exists() and any(path.name != ".git" for path in folder.iterdir()):
         raise InputError(f"{folder} is not empty. Name a new folder, or a fresh clone with nothing in it.")
+    pins = _own_pins()
     texts = [f"{task_text(assignment, task)}\n\nAnswer in `{task.id}.cu`." for task in assignment.tasks]
-    workflow = render("classroom.yml", tasks=assignment.tasks, wheel=wheel_name(), folder=GITHUB_FOLDER)
+    readme = "\n\n".join(filter(None, [introduction(assignment, GITHUB_HOW_TO), note, *texts]))
     files = {
-        "README.md": ("\n\n".join([introduction(assignment, GITHUB_HOW_TO), *texts]) + "\n").encode(),
-        ".github/workflows/classroom.yml": workflow.encode(),
+        "README.md": f"{readme}\n".encode(),
+        f".github/workflows/{workflow}": _script(
+            workflow, pins, tasks=assignment.tasks, folder=GITHUB_FOLDER, scale=_score_scale(assignment)
+        ),
         **{f"{task.id}.cu": task.exercise.starter.encode() for task in assignment.tasks},
-        **{f"{GITHUB_FOLDER}/{name}": data for name, data in _support(assignment.public()).items()},
+        **{f"{GITHUB_FOLDER}/{name}": data for name, data in _support(assignment.public(), pins).items()},
     }
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -58,17 +89,24 @@ def github(assignment: Assignment, folder: Path) -> Path:
     return folder
 
 
-TARGETS = {"gradescope": gradescope, "github": github}
+def _own_pins() -> Pins:
+    compiler = default_compiler()
+    try:
+        return pins_for(compiler.name.lower(), compiler.version(), installed_versions())
+    except KernelError as error:
+        raise InputError(f"an export pins this machine's compiler, but {error.findings[0].message}") from None
 
 
-def _support(assignment: Assignment) -> dict[str, bytes]:
+def _script(name: str, pins: Pins, **values: object) -> bytes:
+    extras = "".join(f"{package} " for package in pins.extras)
+    return render(name, wheel=wheel_name(), compiler=pins.compiler, extras=extras, **values).encode()
+
+
+def _support(assignment: Assignment, pins: Pins) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         wheel = make_wheel(Path(scratch)).read_bytes()
-    # The same compiler gives the same counts, and so the same grades as on the instructor's machine.
-    compiler = ("nvidia-cuda-nvrtc", "nvidia-cuda-runtime", "nvidia-cuda-cccl", "nvidia-cuda-crt")
-    pins = "".join(f"{name}=={version}\n" for name, version in sorted(installed_versions().items()) if name in compiler)
     return {
         wheel_name(): wheel,
-        "constraints.txt": pins.encode(),
+        "constraints.txt": "".join(f"{line}\n" for line in pins.constraints).encode(),
         "assignment.json": json.dumps(assignment.to_json(), indent=1).encode(),
     }

@@ -12,13 +12,15 @@ jobs:
     runs-on: ubuntu-latest
     if: github.actor != 'github-classroom[bot]'
     timeout-minutes: 30
+    env:
+      WARPLAB_COMPILER: {{ compiler }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Install Warplab
-        run: python -m pip install --constraint {{ folder }}/constraints.txt {{ folder }}/{{ wheel }}
+        run: python -m pip install --constraint {{ folder }}/constraints.txt {{ extras }}{{ folder }}/{{ wheel }}
       {% for task in tasks %}
       - name: "{{ task.id }}"
         id: exercise{{ loop.index }}
@@ -27,7 +29,7 @@ jobs:
           test-name: "{{ task.id }}"
           command: python -P -m warplab.classroom.autograder github {{ task.id }}
           timeout: 3
-          max-score: {{ task.points | points }}
+          max-score: {{ (task.points * scale) | round | int }}
       {% endfor %}
       - name: Autograding Reporter
         uses: classroom-resources/autograding-grading-reporter@v1

@@ -18,4 +18,4 @@ if ! find_python; then
 fi
 
 "$python" -m venv ../venv
-../venv/bin/python -m pip install --no-cache-dir --constraint constraints.txt ./{{ wheel }}
+../venv/bin/python -m pip install --no-cache-dir --constraint constraints.txt {{ extras }}./{{ wheel }}
