@@ -9,7 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from warplab.classroom.answers import read_work
 from warplab.classroom.assignment import load_assignment
+from warplab.classroom.collect import collect
+from warplab.classroom.grading import MISSING, status_of
+from warplab.classroom.roster import load_roster
 from warplab.cli import main
 
 WEEK = """\
@@ -67,6 +71,31 @@ def assignment(week):
 def clean(assignment):
     """A notebook with full marks."""
     return Make.notebook(*(f"%%exercise {task.id}\n{task.exercise.solution}" for task in assignment.tasks))
+
+
+@pytest.fixture
+def owners(tmp_path_factory, assignment):
+    """Collects notebooks with different answers. Give their paths, or a dict from each to the name written inside."""
+
+    def of(paths, roster=None, **options):
+        root, files = tmp_path_factory.mktemp("owners"), {"roster.csv": roster or ""}
+        for number, path in enumerate(paths):
+            written = paths[path] if isinstance(paths, dict) else ""
+            answer = assignment.tasks[0].exercise.solution.replace("b[i]", f"b[i] + {number}")
+            files[f"in/{path}"] = Make.notebook(f'student_name = "{written}"', f"%%exercise vector-add\n{answer}")
+        Make.folder(root, files)
+        found = collect(root / "in", assignment, roster and load_roster(root / "roster.csv"), **options)
+        status = {
+            each.name: status_of(read_work(each.files, assignment), each.doubts) if each.files else MISSING
+            for each in found.students
+        }
+        assert len(status) == len(found.students)
+        held = {each.name: [str(file.path) for file in each.files] for each in found.students}
+        assert {path for each in held.values() for path in each} == set(paths)
+        released = {name: held[name][0] for name in status if status[name] == "ok"}
+        return SimpleNamespace(status=status, held=held, released=released, warnings=found.warnings)
+
+    return of
 
 
 @pytest.fixture(scope="session")

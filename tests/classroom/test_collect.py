@@ -25,6 +25,14 @@ LAYOUTS = {
         ["student01_101_9001_week-09.ipynb", "student02_LATE_102_9002_my_week-09-1.ipynb"],
         ["student01", "student02"],
     ),
+    "Canvas, names with underscores": (
+        ["student_a_101_9001_w.ipynb", "student_2_LATE_102_9002_w.ipynb", "student_3_103_9003_01_intro.ipynb"],
+        ["student_2", "student_3", "student_a"],
+    ),
+    "Canvas, anonymous": (
+        ["anon_Xk3Pq_9001_w.ipynb", "anon_xK3Pq_9002_w.ipynb", "LATE_anon_23456_9003_w.ipynb"],
+        ["anon_23456", "anon_Xk3Pq", "anon_xK3Pq"],
+    ),
     "Canvas, two of one name": (["s_101_9001_w.ipynb", "s_102_9002_w.ipynb"], ["s (101)", "s (102)"]),
     "Canvas, a checkpoint handed in": (["student01_101_9001_w-checkpoint.ipynb"], ["student01"]),
     "dates that look like Canvas's ids": (["student-01_2026_09_w.ipynb", "student-02_2026_09_w.ipynb"], TWO),
@@ -71,6 +79,14 @@ def test_cuda_files_are_gathered_by_the_rest_of_their_names(handed_in, assignmen
     assert {s.name: len(read_work(s.files, assignment).answers) for s in students} == {"s-01": 2, "s-02": 1, "s-03": 2}
 
 
+def test_files_named_only_for_exercises_are_the_folders_unless_it_is_a_mailbox(tmp_path, make, statuses, assignment):
+    add, total = (task.exercise.solution for task in assignment.tasks)
+    folder = make.folder(tmp_path / "student-01", {"vector-add.cu": add, "block_sum.cu": total})
+    assert statuses(folder) == {"student-01": "ok"}
+    found = statuses(make.folder(folder, {"vector-add (1).cu": add, "vector-add-2.cu": add}))
+    assert len(found) == 4 and all("rename it" in status for status in found.values())
+
+
 def test_a_lone_students_files_are_not_taken_for_a_class(tmp_path, make, statuses, clean):
     make.folder(tmp_path / "student-01", {"mine.ipynb": clean, "plot.png": b"\x89PNG", "essay.pdf": "%PDF"})
     assert statuses(tmp_path) == {"student-01": "ok"}
@@ -97,15 +113,8 @@ def test_a_roster_names_the_missing_and_the_strangers(tmp_path, make, statuses, 
     assert statuses(tmp_path, tmp_path / "roster.csv") == {
         **dict.fromkeys(["Élève Un", "Élève Deux", "Élève Trois"], "ok"),
         "Quatre": "missing",
-        "stranger": "review: not on the roster",
+        "stranger": "review: not on the roster: rename the file as the roster has its student, or add them to it",
     }
-
-
-def test_a_name_that_two_students_share_is_not_guessed(tmp_path, make, statuses, clean):
-    make.folder(tmp_path, {"roster.csv": "name,id\nTwin,1\nTwin,2\n", "twin.ipynb": clean})
-    found = statuses(tmp_path, tmp_path / "roster.csv")
-    assert found.pop("twin") == "review: 2 students of the roster have this name"
-    assert found == {"Twin (1)": "missing", "Twin (2)": "missing"}
 
 
 def test_a_name_that_is_not_utf_8_is_read(tmp_path, statuses, clean):

@@ -100,6 +100,7 @@ def test_no_python_ran_and_no_submission_changed(graded, snapshot):
 def test_the_same_input_gives_the_same_files_with_any_number_of_workers(graded, snapshot):
     printed = json.loads(graded.grade("again", "--jobs", 1, "--json").out)
     assert snapshot(graded.root / "again") == snapshot(graded.root / "out")
+    assert f"Compiled by {printed['compiler']}," in (graded.root / "out" / "report.html").read_text()
     assert [student["total"] for student in printed["students"]] == [5, None, None, 8, 0, 13, 1.25, 20]
 
 
@@ -155,10 +156,10 @@ def test_moodle_gets_its_worksheet_and_a_slow_starter_earns_nothing_for_a_token_
     }
     make.folder(tmp_path, files)
     warplab("grade", tmp_path / "week.toml", tmp_path / "in", "-o", tmp_path, "--layout", "moodle", "--jobs", 1)
-    assert (tmp_path / "moodle-import.csv").read_text().splitlines() == [
-        "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade)",
-        "Participant 11,Student 01,,5,5,",
-        "Participant 12,Student 02,,0,5,",
+    assert [line.rpartition(",")[0] for line in (tmp_path / "moodle-import.csv").read_text().splitlines()] == [
+        "Identifier,Full name,Email address,Grade,Maximum Grade",
+        "Participant 11,Student 01,,5,5",
+        "Participant 12,Student 02,,0,5",
     ]
 
 

@@ -23,7 +23,7 @@ def test_the_walk_runs_as_printed(repo, tmp_path, monkeypatch, warplab):
         elif language == "text":
             assert printed == text
             printed, compared = "", compared + 1
-    assert compared == 6
+    assert compared == 7
 
 
 def test_the_plan_names_each_weeks_new_exercise(repo):

@@ -27,7 +27,7 @@ def test_it_holds_starters_and_no_secret(handout):
         withheld = set(exercise.solution.splitlines()) - set(exercise.starter.splitlines())
         assert not [line for line in withheld if len(line.strip()) > 12 and line in text]
     assert "n = 777" not in text
-    exec(notebook.cells[2].source)
+    exec(notebook.cells[3].source)
     packed = bundle.find_registered("format-1")
     assert (packed.solution, packed.hidden, packed.samples) == ("", [], [])
 
@@ -35,16 +35,16 @@ def test_it_holds_starters_and_no_secret(handout):
 def test_a_student_runs_it_answers_and_is_graded(handout, tmp_path, warplab, grades_in):
     notebook = nbformat.read(handout, as_version=4)
     notebook.cells[-1].source = f"# mine\n%%exercise format-1\n{load_assignment(OWN).tasks[1].exercise.solution}"
+    notebook.cells[2].source = notebook.cells[2].source.replace('""', '"student-01"')
     NotebookClient(notebook, kernel_name="python3", resources={"metadata": {"path": handout.parent}}).execute()
     shown = [output.data["text/plain"] for cell in notebook.cells for output in cell.get("outputs", [])]
     assert shown[0].startswith("block-sum: not attempted") and shown[-1].startswith("format-1: passed")
 
-    nbformat.write(notebook, handout.with_name("student-01.ipynb"))
+    nbformat.write(notebook, handout.with_name("format-1 (1).ipynb"))
     assert warplab("grade", OWN, handout.parent, "-o", tmp_path / "graded", "--jobs", 1).status == 0
-    assert grades_in(tmp_path / "graded") == {
-        "format-1": {"block-sum": "0", "format-1": "0", "total": "0", "status": "ok"},
-        "student-01": {"block-sum": "0", "format-1": "2.5", "total": "2.5", "status": "ok"},
-    }
+    grades = grades_in(tmp_path / "graded")
+    assert grades.pop("format-1")["status"].startswith("review: format-1.ipynb is named after no student")
+    assert grades == {"student-01": {"block-sum": "0", "format-1": "2.5", "total": "2.5", "status": "ok"}}
 
 
 def test_an_edited_handout_is_not_overwritten(handout, warplab):

@@ -1,4 +1,4 @@
-"""What a class handed in, and what it was given, with the first release."""
+"""What a class handed in, and what it was given, with each release."""
 
 import shutil
 from pathlib import Path
@@ -6,10 +6,19 @@ from pathlib import Path
 KEPT = Path(__file__).parent / "fixtures"
 
 
-def test_a_notebook_of_format_1_gets_the_same_grades_and_replaces_results_of_format_1(warplab, tmp_path):
+def test_a_notebook_of_format_1_gets_the_same_grades_and_results_of_format_1_are_kept(warplab, tmp_path, snapshot):
     results = shutil.copytree(KEPT / "results-1", tmp_path / "results")
-    assert warplab("grade", KEPT / "format-1.toml", KEPT / "handed-in-1", "-o", results).status == 0
+    run = warplab("grade", KEPT / "format-1.toml", KEPT / "handed-in-1", "-o", results)
     assert (results / "grades.csv").read_text() == (KEPT / "results-1" / "grades.csv").read_text()
-    # A page that was not known for ours would have been kept beside the new one.
     [page] = (results / "feedback").iterdir()
-    assert '<meta name="warplab-format" content="1">' in page.read_text()
+    assert '<meta name="warplab-format" content="2">' in page.read_text()
+    # Nothing says whether they were edited, so whatever the run changed is set aside.
+    assert snapshot(results / "earlier-1" / "feedback") == snapshot(KEPT / "results-1" / "feedback")
+    assert "earlier-1" in run.err
+
+
+def test_a_notebook_of_format_2_is_known_by_its_name_cell_and_replaces_results_of_format_2(warplab, tmp_path):
+    results = shutil.copytree(KEPT / "results-2", tmp_path / "results")
+    assert warplab("grade", KEPT / "format-1.toml", KEPT / "handed-in-2", "-o", results).status == 0
+    assert (results / "grades.csv").read_text() == (KEPT / "results-2" / "grades.csv").read_text()
+    assert not list(results.glob("earlier-*"))

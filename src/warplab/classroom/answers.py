@@ -38,7 +38,7 @@ class Work:
 
 
 def read_work(files: list[File], assignment: Assignment) -> Work:
-    documents, damaged, foreign = _read_all(files)
+    documents, damaged, foreign = read_documents(files)
     if not documents:
         reason = f"unreadable: {'; '.join((damaged or foreign)[:3]) or 'no file was handed in'}"
         return Work(undecided={task.id: reason for task in assignment.tasks})
@@ -52,7 +52,8 @@ def read_work(files: list[File], assignment: Assignment) -> Work:
         attempts = [answer for file, cells in offered if (answer := _last_attempt(task, file, cells))]
         if len({tuple(code_tokens(answer.source)) for answer in attempts}) > 1:
             names = " and ".join(answer.file for answer in attempts)
-            work.undecided[task.id] = f"duplicate: {names} give different answers; remove all but one"
+            remedy = "rename any that is another student's, and grade only the one that counts"
+            work.undecided[task.id] = f"duplicate: {names} give different answers; {remedy}"
         elif attempts:
             work.answers[task.id] = attempts[0]
         elif damaged:
@@ -79,7 +80,7 @@ def exercise_in_name(stem: str, assignment: Assignment) -> re.Match[str] | None:
     return None
 
 
-def _read_all(files: list[File]) -> tuple[list[tuple[File, list[Cell]]], list[str], list[str]]:
+def read_documents(files: list[File]) -> tuple[list[tuple[File, list[Cell]]], list[str], list[str]]:
     """What could be read; why the rest of what should hold answers could not; and what the other files are."""
     documents, foreign = [], []
     damaged: list[str] = []

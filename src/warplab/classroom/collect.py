@@ -1,28 +1,25 @@
-"""Works out whose each file is."""
+"""Gives each submission to its students. A row that rests on a guess carries a doubt."""
 
-import re
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from warplab.classroom.answers import exercise_in_name, read_work
 from warplab.classroom.assignment import Assignment
-from warplab.classroom.files import File, Unreadable, list_files, unzip
-from warplab.classroom.formats import CUDA_SUFFIXES
-from warplab.classroom.roster import Person, Roster, folded
+from warplab.classroom.files import File
+from warplab.classroom.labels import folded
+from warplab.classroom.layout import Submission, find_submissions, label_reader
+from warplab.classroom.matching import members
+from warplab.classroom.owners import PLATFORM_LISTS, Claim, RosterJudge, claim_without_roster
+from warplab.classroom.resubmissions import flag_resubmissions
+from warplab.classroom.roster import Group, Person, Roster
 from warplab.inputs.errors import InputError
 
-_PLATFORMS = {
-    "moodle": re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_.*"),
-    "canvas": re.compile(r"(?P<name>[^\W_A-Z][^\s_A-Z]*)(?i:_late)?_(?P<number>\d+)_(?:\d+_.+|(?:text|link)\.html)"),
-}
-_COPY = re.compile(r"^Copy of | ?\(\d+\)$|(?: -)? copy(?: \(?\d+\)?)?$", re.IGNORECASE)
-_SUFFIXES = re.compile(r"(?:\.(?:ipynb|py|cu))?\.\w{1,5}$", re.IGNORECASE)
-_INSTRUCTORS = re.compile(
-    r"(?:readme|index|roster|manifest|notes)(?:\.(?:md|txt|html?|pdf))?|.*\.(?:toml|ya?ml|csv|tsv|xlsx|log)",
-    re.IGNORECASE,
+# A larger group is a section or a tutorial, whose members work alone.
+LARGEST_TEAM = 6
+LEGACY_ENCODING = (
+    "the roster is not in a Unicode encoding, so its names may be misread: save it as CSV UTF-8, and grade again"
 )
-_WHOLE_CLASS = re.compile(r"submi|download|^subs?$|class|assign|homework|^hw|^week", re.IGNORECASE)
 
 
 @dataclass
@@ -30,134 +27,113 @@ class Student:
     name: str
     files: list[File] = field(default_factory=list)  # none for one who is only on the roster
     platform: str = ""  # whose convention named the files
-    number: str = ""  # the student's number there
+    number: str = ""  # the student's own number there
     person: Person | None = None
-    doubts: list[str] = field(default_factory=list)
+    group: str = ""  # that handed the files in
+    doubts: list[str] = field(default_factory=list)  # of whose the files are
 
 
 @dataclass(frozen=True)
 class Collection:
     students: list[Student]
     ignored: list[str]  # files that are nobody's
+    warnings: list[str]
 
 
-def collect(source: Path, assignment: Assignment, roster: Roster | None = None, skip: Path | None = None) -> Collection:
-    files = list_files(source, skip)
-    depth, ignored = 0, []
-    while True:
-        ignored += [str(file.path) for file in files if _is_instructors(file, depth)]
-        files = [file for file in files if not _is_instructors(file, depth)]
-        if len(files) == 1 and (members := _class_in_zip(files[0], depth, assignment, roster)):
-            files = members
-        elif not _is_wrapped(files, depth, assignment, roster, zipped=not source.is_dir()):
-            break
-        depth += 1
-    if not files:
-        raise InputError(f"{source} holds no submissions.")
+def collect(
+    source: Path,
+    assignment: Assignment,
+    roster: Roster | None = None,
+    skip: Path | None = None,
+    groups: bool = False,
+) -> Collection:
+    """With `groups`, what one member hands in is the whole group's."""
+    if groups and not (roster and roster.groups):
+        raise InputError("--groups needs a --roster with a column headed `group` or `team`.")
+    submissions, ignored = find_submissions(source, assignment, roster, skip)
+    reader, warnings = label_reader(assignment), []
+    if roster and all(any(upload.is_anonymous for upload in each.evidence.uploads) for each in submissions):
+        roster = None
+        warnings.append("The download is anonymous, so the roster can name nobody and was not used.")
+    if roster is None:
+        claims = [claim_without_roster(submission.evidence, reader) for submission in submissions]
+        flag_resubmissions(claims, reader)
+        return Collection(_with_distinct_names(_rows(submissions, claims, None)), ignored, warnings)
 
-    students: dict[object, Student] = {}
-    owners = [_owner(file, depth, assignment, source) for file in files]
-    names = {owner.name.casefold() for owner in owners}
-    for file, owner in zip(files, owners, strict=True):
-        original = _COPY.sub("", owner.name)
-        if not owner.platform and len(file.path.parts) == depth + 1 and original.casefold() in names:
-            owner.name = original
-        if roster:
-            _look_up(owner, roster, assignment)
-        # The number alone would not do: `ada_2026_09_hw.ipynb` only looks like Canvas's, and others share its "id".
-        key = owner.person or (owner.name.casefold(), owner.number)
-        students.setdefault(key, owner).files.append(file)
-    for person in roster.people if roster else []:
-        students.setdefault(person, Student(person.name, person=person))
-    return Collection(_with_distinct_names(list(students.values())), ignored)
-
-
-def _is_instructors(file: File, depth: int) -> bool:
-    name = file.path.name
-    return len(file.path.parts) == depth + 1 and bool(_INSTRUCTORS.fullmatch(name)) and not _by_convention(name)
+    judge = RosterJudge(roster, reader)
+    claims = [judge.claim(submission.evidence) for submission in submissions]
+    if roster.has_legacy_encoding and (unmatched := [claim for claim in claims if claim.is_unmatched]):
+        warnings.append(f"Some names do not match, and {LEGACY_ENCODING}.")
+        for claim in unmatched:
+            claim.doubts.append(LEGACY_ENCODING)
+    if groups:
+        _widen_to_groups(submissions, claims, roster)
+    students = _rows(submissions, claims, roster)
+    if not groups:
+        _offer_to_teammates(students, roster)
+    return Collection(_with_distinct_names(students), ignored, warnings)
 
 
-def _class_in_zip(file: File, depth: int, assignment: Assignment, roster: Roster | None) -> list[File]:
-    """The members of a lone zip, if it is the download of the whole class."""
-    if file.suffix != ".zip" or len(file.path.parts) != depth + 1 or depth > 4:
-        return []
-    try:
-        members = unzip(file)
-    except Unreadable:
-        return []
-    return members if _is_wrapped(members, depth, assignment, roster, zipped=True) else []
+def _rows(submissions: list[Submission], claims: list[Claim], roster: Roster | None) -> list[Student]:
+    rows: dict[Hashable, Student] = {}
+    if roster:
+        rows = {person: Student(roster.display_name(person), person=person) for person in roster.people}
+    senders: dict[Hashable, tuple[str, str]] = {}
+    # The shortest of a student's labels names the row. An essay beside a notebook casts no doubt on it.
+    pairs = zip(submissions, claims, strict=True)
+    for submission, claim in sorted(pairs, key=lambda pair: (not pair[0].may_hold_answers, len(pair[1].name))):
+        keys: list[Hashable] = [*members(claim.owner)] if claim.owner else [claim.key]
+        for key in keys:
+            row = rows.setdefault(key, Student(claim.name))
+            if submission.may_hold_answers or not row.files:
+                row.doubts += [doubt for doubt in claim.doubts if doubt not in row.doubts]
+            row.files = sorted([*row.files, *submission.files], key=lambda file: file.path)
+            if isinstance(claim.owner, Group):
+                row.group = claim.owner.name
+            elif claim.upload:
+                row.platform, row.number = claim.upload.platform, claim.upload.number
+            if (upload := claim.upload) and not row.doubts:
+                name, number = senders.setdefault(key, (upload.name, upload.number))
+                if name == upload.name and number != upload.number:
+                    row.doubts.append(
+                        f"files came from two senders called {name}, with the ids {number} and {upload.number}: "
+                        f"pass {PLATFORM_LISTS[upload.platform]} as --roster"
+                    )
+    return list(rows.values())
 
 
-def _is_wrapped(files: list[File], depth: int, assignment: Assignment, roster: Roster | None, zipped: bool) -> bool:
-    """Whether everything lies in one folder that is the class's, and not a lone student's."""
-    folders = {file.path.parts[depth] for file in files}
-    if len(folders) != 1 or any(len(file.path.parts) < depth + 2 for file in files):
-        return False
-    [folder] = folders
-    if _by_convention(folder) or (roster and roster.matches(folder)):
-        return False
-    inside = {file.path.parts[depth + 1] for file in files if not _is_instructors(file, depth + 1)}
-    personal = {name for name in inside if not _names_only_the_work(_stem(name), assignment)}
-    if personal and (_WHOLE_CLASS.search(folder) or _names_only_the_work(folder, assignment)):
-        return True
-    only_folders = all(len(file.path.parts) > depth + 2 for file in files)
-    if zipped or only_folders:
-        return len(personal) >= 2
-    return len(personal) >= 3 and not _is_one_students(files, assignment)
+def _widen_to_groups(submissions: list[Submission], claims: list[Claim], roster: Roster) -> None:
+    for submission, claim in zip(submissions, claims, strict=True):
+        names = claim.owner.groups if isinstance(claim.owner, Person) else []
+        if len(names) == 1:
+            claim.owner = roster.groups[names[0].casefold()]
+        elif names:
+            claim.doubts.append(f"this student is in several groups: rename {submission.evidence.path} after one")
 
 
-def _is_one_students(files: list[File], assignment: Assignment) -> bool:
-    """Whether the files answer each exercise at most once between them."""
-    work = read_work(files, assignment)
-    return bool(work.answers) and not work.undecided and not work.doubts
-
-
-def _names_only_the_work(stem: str, assignment: Assignment) -> bool:
-    names = (assignment.name, assignment.title, *(task.id for task in assignment.tasks))
-    return folded(_COPY.sub("", stem)) in map(folded, names)
-
-
-def _owner(file: File, depth: int, assignment: Assignment, source: Path) -> Student:
-    parts = file.path.parts[depth:]
-    if student := next(filter(None, map(_by_convention, parts)), None):
-        return student
-    if len(parts) > 1:
-        return Student(parts[0].strip())
-    stem = _stem(parts[0])
-    if file.suffix in CUDA_SUFFIXES and (match := exercise_in_name(stem, assignment)):
-        # One file an exercise: `ada_transpose.cu` is Ada's, and `transpose.cu` is whoever's the folder is.
-        stem = (stem[: match.start()] + stem[match.end() :]).strip(" _-.") or source.resolve().stem
-    return Student(stem)
-
-
-def _by_convention(name: str) -> Student | None:
-    for platform, pattern in _PLATFORMS.items():
-        if match := pattern.fullmatch(name):
-            return Student(match["name"].strip(), platform=platform, number=match["number"])
-    return None
-
-
-def _stem(name: str) -> str:
-    return _SUFFIXES.sub("", name.strip()).strip() or PurePosixPath(name).name
-
-
-def _look_up(student: Student, roster: Roster, assignment: Assignment) -> None:
-    people = roster.matches(student.name, student.platform, student.number)
-    for label in (assignment.name, assignment.title):
-        # Files are often called `ada_week-09` or `Week 9 Ada`.
-        letters, work = folded(_COPY.sub("", student.name)), folded(label)
-        if not people and not student.platform:
-            people = roster.matches(letters.removeprefix(work).removesuffix(work))
-    if len(people) == 1:
-        student.person, student.name = people[0], people[0].name
-    else:
-        student.doubts.append(f"{len(people)} students of the roster have this name" if people else "not on the roster")
+def _offer_to_teammates(students: list[Student], roster: Roster) -> None:
+    """Where no small group handed in twice, the work may have been the groups'. Only the instructor knows."""
+    rows = {student.person: student for student in students}
+    senders = {group: [rows[each] for each in group.members if rows[each].files] for group in roster.groups.values()}
+    singly = {group: [row for row in sent if not row.group] for group, sent in senders.items()}
+    if any(len(sent) > 1 or len(group.members) > LARGEST_TEAM for group, sent in singly.items()):
+        return
+    for group, sent in singly.items():
+        if sent and not sent[0].platform:
+            doubt = (
+                f"no file of their own: this is the mark of {sent[0].name}, who is in {group.name} too. If groups "
+                "worked together, grade with --groups; if not, take the group column out of the roster"
+            )
+            for row in (rows[person] for person in group.members if not rows[person].files):
+                row.files, row.group, row.doubts = sent[0].files, group.name, [doubt]
 
 
 def _with_distinct_names(students: list[Student]) -> list[Student]:
-    counts = Counter(student.name.casefold() for student in students)
-    for student in students:
-        ids = [student.number, *(student.person.ids if student.person else [])]
-        if counts[student.name.casefold()] > 1 and any(ids):
-            student.name += f" ({next(filter(None, ids))})"
+    """The roster's own names are distinct already, and stay as they are."""
+    for detail in (lambda student: student.number, lambda student: str(student.files[0].path)):
+        counts = Counter(student.name.casefold() for student in students)
+        for student in students:
+            is_anonymous = student.platform and not student.number
+            if counts[student.name.casefold()] > 1 and not (student.person or is_anonymous) and detail(student):
+                student.name += f" ({detail(student)})"
     return sorted(students, key=lambda student: (folded(student.name), student.name))

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from warplab.classroom.assignment import Assignment, load_assignment, number
 from warplab.classroom.roster import load_roster
 from warplab.classroom.worker import Caps
 from warplab.cores import usable_cores
+from warplab.english import plural
 from warplab.exercises.commands import add_command, print_json
 from warplab.inputs.errors import InputError
 
@@ -26,6 +28,9 @@ def add_commands(subparsers: Any) -> None:
     def add_submissions(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("submissions", metavar="SUBMISSIONS", type=Path, help="a folder or a zip")
         parser.add_argument("--roster", metavar="FILE.csv", type=Path, help="the class list, to name the missing")
+        parser.add_argument(
+            "--groups", action="store_true", help="count one member's file for everyone in their group of the roster"
+        )
 
     def add_output(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where to write")
@@ -33,6 +38,7 @@ def add_commands(subparsers: Any) -> None:
     parser = add_command(subparsers, "assign", assign, "Write the students' notebook", "It holds no solutions.")
     add_assignment(parser)
     add_output(parser)
+    parser.add_argument("--page", action="store_true", help="also write it as a web page, for students with no Python")
 
     parser = add_command(subparsers, "collect", collect, "List who handed in what", "It grades and writes nothing.")
     add_assignment(parser)
@@ -60,8 +66,12 @@ def add_commands(subparsers: Any) -> None:
         help="memory for one answer (default: %(default)s)",
     )
 
-    parser = add_command(subparsers, "export", export, "Package an assignment for Gradescope or GitHub Classroom")
-    parser.add_argument("target", choices=("gradescope", "github"), help="the platform")
+    parser = add_command(subparsers, "export", export, "Package an assignment for Gradescope or GitHub")
+    parser.add_argument(
+        "target",
+        choices=("gradescope", "template", "github"),
+        help="an autograder, a plain template repository, or one that scores with GitHub Classroom's actions",
+    )
     add_assignment(parser)
     add_output(parser)
 
@@ -77,13 +87,21 @@ def assign(args: argparse.Namespace) -> int:
         raise InputError(str(error)) from None
     assignment = load_assignment(args.assignment)
     path = write_handout(assignment, args.output, wheel_url)
+    page = None
+    if args.page:
+        from warplab.classroom.page_handout import write_page
+
+        page = write_page(assignment, args.output)
     if args.json:
-        print_json({"notebook": str(path), "points": assignment.points, "installs_from": wheel_url})
+        written = {"notebook": str(path), **({"page": str(page)} if page else {})}
+        print_json({**written, "points": assignment.points, "installs_from": wheel_url})
         return 0
-    print(f"Wrote {path}: {_counted(len(assignment.tasks), 'exercise')}, {number(assignment.points)} points.")
+    print(f"Wrote {path}: {plural(len(assignment.tasks), 'exercise')}, {number(assignment.points)} points.")
+    if page:
+        print(f"Wrote {page}. Put that folder on any static host. To try it: warplab serve {shlex.quote(str(page))}")
     if not wheel_url:
-        advice = "For a notebook that installs it, as on Colab, set WARPLAB_SITE_URL to the book's published address."
-        print(f"Students must have Warplab installed. {advice}", file=sys.stderr)
+        advice = "For one that installs it, as on Colab, set WARPLAB_SITE_URL to the book's published address."
+        print(f"Students must have Warplab installed to run the notebook. {advice}", file=sys.stderr)
     return 0
 
 
@@ -93,7 +111,9 @@ def collect(args: argparse.Namespace) -> int:
     from warplab.classroom.grading import MISSING, status_of
 
     assignment = load_assignment(args.assignment)
-    found = collecting.collect(args.submissions, assignment, load_roster(args.roster) if args.roster else None)
+    roster = load_roster(args.roster) if args.roster else None
+    found = collecting.collect(args.submissions, assignment, roster, groups=args.groups)
+    _warn(found.warnings)
     listed = []
     for student in found.students:
         work = read_work(student.files, assignment)
@@ -101,7 +121,7 @@ def collect(args: argparse.Namespace) -> int:
         files = [str(file.path) for file in student.files]
         listed.append({"student": student.name, "files": files, "answers": list(work.answers), "status": status})
     if args.json:
-        print_json({"students": listed, "ignored": found.ignored})
+        print_json({"students": listed, "ignored": found.ignored, "warnings": found.warnings})
         return 0
     width = max(len(student.name) for student in found.students)
     for entry in listed:
@@ -117,28 +137,29 @@ def grade(args: argparse.Namespace) -> int:
     assignment = load_assignment(args.assignment)
     roster = load_roster(args.roster) if args.roster else None
     output.check_apart(args.output, args.submissions, args.roster, args.assignment)
-    found = collecting.collect(args.submissions, assignment, roster, skip=args.output)
+    found = collecting.collect(args.submissions, assignment, roster, skip=args.output, groups=args.groups)
     caps, jobs = Caps(args.seconds, args.megabytes), args.jobs or usable_cores()
-    with output.replacing(args.output) as folder:
-        rows = grading.grade_class(assignment, found.students, folder / output.FEEDBACK, caps, jobs)
+    with output.replacing(args.output) as results:
+        rows = grading.grade_class(assignment, found.students, results.folder / output.FEEDBACK, caps, jobs)
+        warnings = [*found.warnings, *gradebook.warnings(assignment, rows, roster, args.layout)]
         texts = {
             "grades.csv": gradebook.grades(assignment, rows),
-            "report.html": pages.report(assignment, rows, found.ignored),
+            "report.html": pages.report(assignment, rows, found.ignored, warnings),
         }
         if args.layout:
             texts[f"{args.layout}-import.csv"] = gradebook.LAYOUTS[args.layout](assignment, rows, roster)
         for name, text in texts.items():
-            (folder / name).write_text(text, encoding="utf-8", newline="")
+            (results.folder / name).write_text(text, encoding="utf-8", newline="")
 
-    if args.layout and (left_out := len(rows) - len(gradebook.importable(rows, args.layout))):
-        print(
-            f"{args.layout}-import.csv leaves out {_counted(left_out, 'student')} with no total, or with no id on "
-            f"{args.layout.capitalize()}. Ids come from its names for files, or from its own list as --roster.",
-            file=sys.stderr,
-        )
+    warnings += [
+        f"Earlier results that may hold your edits are now in {folder}. The new results do not have those edits."
+        for folder in results.kept
+    ]
+    _warn(warnings)
     if args.json:
         students = [{"student": r.student.name, "points": r.points, "total": r.total, "status": r.status} for r in rows]
-        print_json({"students": students, "ignored": found.ignored})
+        compiler = max(row.compiler for row in rows)
+        print_json({"students": students, "ignored": found.ignored, "warnings": warnings, "compiler": compiler})
     else:
         _print_summary(assignment, rows)
         _print_ignored(found.ignored)
@@ -147,22 +168,30 @@ def grade(args: argparse.Namespace) -> int:
 
 
 def export(args: argparse.Namespace) -> int:
-    from warplab.classroom.export import TARGETS
+    from warplab.classroom.export import TARGETS, scale_note
 
-    path = TARGETS[args.target](load_assignment(args.assignment), args.output)
+    assignment = load_assignment(args.assignment)
+    path = TARGETS[args.target](assignment, args.output)
+    if args.target == "github" and (note := scale_note(assignment)):
+        _warn([note])
     if args.json:
         print_json({"path": str(path)})
     elif args.target == "gradescope":
         print(f"Wrote {path}. Upload it under Configure Autograder. It holds the solutions, so keep it private.")
     else:
-        print(f"Wrote {path}. Push it to GitHub, and choose it as the assignment's template repository.")
+        print(f"Wrote {path}. Push it to GitHub, and mark it as a template repository in its settings.")
     return 0
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
 
 
 def _print_summary(assignment: Assignment, rows: "list[Row]") -> None:
     totals = [row.total for row in rows if row.total is not None]
     mean = f" The mean is {number(math.fsum(totals) / len(totals))} of {number(assignment.points)}." if totals else ""
-    print(f"Graded {len(totals)} of {_counted(len(rows), 'student')}.{mean}")
+    print(f"Graded {len(totals)} of {plural(len(rows), 'student')}.{mean}")
     flagged = [row for row in rows if row.status != "ok"]
     for row in flagged[:LISTED_ROWS]:
         print(f"  {row.student.name}: {row.status}")
@@ -173,10 +202,6 @@ def _print_summary(assignment: Assignment, rows: "list[Row]") -> None:
 def _print_ignored(files: list[str]) -> None:
     if files:
         print(f"Taken to be nobody's: {', '.join(files[:LISTED_ROWS])}{', ...' * (len(files) > LISTED_ROWS)}")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _positive(text: str) -> int:

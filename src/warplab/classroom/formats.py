@@ -1,4 +1,4 @@
-"""Cuts a notebook, a notebook's export or a CUDA file into cells, as text."""
+"""Cuts a notebook, a notebook's export, a web page's answers or a CUDA file into cells, as text."""
 
 import ast
 import json
@@ -19,6 +19,7 @@ CUDA_SUFFIXES = (".cu", ".cuh", ".cpp", ".cc", ".c")
 # Browsers and mail programs add the last three, so those files are told apart by what they hold.
 SUFFIXES = (".ipynb", ".py", *CUDA_SUFFIXES, ".txt", ".json", "")
 MAX_CELLS = 2_000
+EXPORTED_ANSWERS_FORMAT = 1
 # A file is read in the grader's own process, where each line and each JSON value costs far more than its bytes.
 MAX_LINES = 200_000
 MAX_JSON_VALUES = 5_000_000
@@ -36,6 +37,7 @@ class Cell:
     source: str
     named: str | None = None  # what follows `%%exercise`, if the cell starts so
     is_cuda_file: bool = False
+    signature: str = ""  # the student's name, where the file has a field for it
 
 
 def read_cells(file: File) -> list[Cell]:
@@ -86,6 +88,9 @@ def _notebook_cells(text: str) -> Iterator[Cell]:
             raise Unreadable("is a web page, not a notebook") from None
         place = f" (at line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
         raise Unreadable(f"is cut short or damaged: it is not valid JSON{place}") from None
+    if isinstance(notebook, dict) and notebook.get("kind") == "warplab-answers":
+        yield from _exported_cells(notebook)
+        return
     try:
         cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
         texts = [(cell.get("cell_type", "code"), _source_of(cell)) for cell in cells]
@@ -95,6 +100,20 @@ def _notebook_cells(text: str) -> Iterator[Cell]:
         raise Unreadable("is JSON, but not a notebook") from None
     for number, (kind, source) in enumerate(texts, 1):
         yield _cell(f"cell {number}", source) if kind == "code" else Cell(f"cell {number}", _bounded(source))
+
+
+def _exported_cells(exported: dict[str, Any]) -> list[Cell]:
+    """The file that a page of the site exports. Its own verdicts are not read."""
+    try:
+        if exported["format"] > EXPORTED_ANSWERS_FORMAT:
+            raise Unreadable(f"has format {exported['format']}, which is newer than this Warplab: upgrade Warplab")
+        student = exported.get("student") or {}
+        signature = " ".join(student.get(key) or "" for key in ("name", "id")).strip()
+        # With no line for a magic, so that lines are numbered as in the page's editor.
+        answers = [Cell("", _bounded(answer["source"]), name) for name, answer in exported["answers"].items()]
+    except (TypeError, LookupError, AttributeError):
+        raise Unreadable("is a damaged file of answers: export it again") from None
+    return [Cell("", "", signature=_bounded(signature)), *answers]
 
 
 def _source_of(cell: Any) -> str:

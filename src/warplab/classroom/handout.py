@@ -9,16 +9,18 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from warplab.classroom.assignment import Assignment, Task, number
+from warplab.classroom.signature import NAME_CELL
 from warplab.exercises import bundle
 from warplab.exercises.cells import hint_folds, starter_text, statement_text
 from warplab.inputs.errors import InputError
 from warplab.publishing.setup_cell import NOTEBOOK_METADATA, setup_cell
 
-FORMAT = 1
+FORMAT = 2  # 1 had no cell for a name, and is graded as it is
 HOW_TO = """\
-Run the cells in order. Write each answer in the cell that starts with `%%exercise`, leave that line as it is, and run
-the cell to have it checked. You need no GPU. If you keep several attempts at one exercise, the last one in the notebook
-counts. Hand in this notebook: on Colab, **File > Download > Download .ipynb**."""
+Write your name in the cell below, then run the cells in order. Write each answer in the cell that starts with
+`%%exercise`, leave that line as it is, and run the cell to have it checked. You need no GPU. If you keep several
+attempts at one exercise, the last one in the notebook counts. Hand in this notebook: on Colab,
+**File > Download > Download .ipynb**."""
 
 
 def write_handout(assignment: Assignment, folder: Path, wheel_url: str | None) -> Path:
@@ -28,6 +30,7 @@ def write_handout(assignment: Assignment, folder: Path, wheel_url: str | None) -
     cells = [
         setup_cell(wheel_url),
         new_markdown_cell(introduction(assignment, HOW_TO), id="introduction"),
+        new_code_cell(NAME_CELL, id="student-name"),
         new_code_cell(_registration(assignment), id="exercises"),
     ]
     for position, task in enumerate(assignment.tasks, 1):
@@ -46,20 +49,27 @@ def write_handout(assignment: Assignment, folder: Path, wheel_url: str | None) -
 
 
 def introduction(assignment: Assignment, how_to: str) -> str:
-    marking = (
+    parts = [f"# {assignment.title}", assignment.instructions, how_to, marking_text(assignment)]
+    return "\n\n".join(filter(None, parts))
+
+
+def marking_text(assignment: Assignment) -> str:
+    return (
         f"There are {number(assignment.points)} points in all. An answer earns points only if it is correct, and does "
         "better than the starter. Grading may use other sizes and other data than your own checks do, so solve the "
         "general problem."
     )
-    return "\n\n".join(filter(None, [f"# {assignment.title}", assignment.instructions, how_to, marking]))
+
+
+def points_text(task: Task) -> str:
+    shares = ", ".join(f"{name} {number(task.worth(name))}" for name in task.weights)
+    return f"{number(task.points)} point{'s' * (task.points != 1)}: {shares}."
 
 
 def task_text(assignment: Assignment, task: Task) -> str:
     heading = f"## {assignment.tasks.index(task) + 1}. {task.exercise.title}"
-    shares = ", ".join(f"{name} {number(task.worth(name))}" for name in task.weights)
-    points = f"*{number(task.points)} point{'s' * (task.points != 1)}: {shares}.*"
     hints = hint_folds(task.exercise) if assignment.hints else []
-    return "\n\n".join([statement_text(task.exercise, heading), points, *hints])
+    return "\n\n".join([statement_text(task.exercise, heading), f"*{points_text(task)}*", *hints])
 
 
 def _registration(assignment: Assignment) -> str:

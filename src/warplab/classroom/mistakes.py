@@ -18,7 +18,9 @@ _FINDINGS = {
     "uninitialized": "Uses memory that was never written",
     "barrier": "A barrier that not every thread reaches",
     "shuffle": "A shuffle or vote with the wrong lanes",
+    "arithmetic": "Arithmetic with no defined result",
     "endless-loop": "A loop that never ends",
+    "limit": "Too long to check",
     "assert": "A failed assert",
     "unsupported": "Beyond what the simulator runs",
 }
@@ -62,6 +64,10 @@ def _faults(verdict: Verdict) -> Iterator[tuple[str, str, int | None, bool]]:
     # Beside a finding, a wrong result is its symptom and no second mistake.
     if verdict.correct.cause in _RESULTS and not verdict.safe.findings:
         yield _RESULTS[verdict.correct.cause], verdict.correct.summary, verdict.correct.line, verdict.correct.hidden
+    if stop := verdict.unfinished:
+        yield _FINDINGS["limit"], stop.summary, stop.line, stop.hidden
+    if verdict.parallel.failed:
+        yield "A serial answer", verdict.parallel.summary, verdict.parallel.line, verdict.parallel.hidden
     for cost in verdict.efficient.costs:
         if not cost.within:
             counts = (

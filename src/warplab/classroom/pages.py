@@ -1,8 +1,10 @@
 """The two kinds of page: a student's feedback, and the class report. Each is one file that needs no other."""
 
 import functools
+import re
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,17 +16,18 @@ from warplab.classroom.scoring import Mark, total
 from warplab.exercises import display
 
 if TYPE_CHECKING:
+    from warplab.classroom.collect import Student
     from warplab.classroom.grading import Row
 
 TEMPLATES = Path(__file__).parent / "templates"
-RESULTS_FORMAT = 1  # of the whole folder: grades.csv has no place for it that a spreadsheet would not show
+RESULTS_FORMAT = 2  # of the whole folder: grades.csv has no place for it that a spreadsheet would not show
 GENERATOR = '<meta name="generator" content="Warplab">'
 BINS = 10
 COMMONEST = 12
 LISTED_LINES = 500
 
 
-def feedback(assignment: Assignment, student: str, marks: list[Mark], doubts: list[str]) -> str:
+def feedback(assignment: Assignment, student: "Student", marks: list[Mark], doubts: list[str]) -> str:
     return render(
         "feedback.html",
         assignment=assignment,
@@ -38,7 +41,7 @@ def feedback(assignment: Assignment, student: str, marks: list[Mark], doubts: li
     )
 
 
-def report(assignment: Assignment, rows: "list[Row]", ignored: list[str]) -> str:
+def report(assignment: Assignment, rows: "list[Row]", ignored: list[str], warnings: list[str]) -> str:
     totals = [row.total for row in rows if row.total is not None]
     return render(
         "report.html",
@@ -52,7 +55,21 @@ def report(assignment: Assignment, rows: "list[Row]", ignored: list[str]) -> str
         mistakes=commonest_mistakes(rows),
         flagged=[row for row in rows if row.status != "ok"],
         ignored=ignored,
+        warnings=warnings,
+        compiler=max(row.compiler for row in rows),
     )
+
+
+def page_names(names: Iterable[str]) -> Iterator[str]:
+    """For each student, a file's name that any file system takes, and keeps apart from the others."""
+    taken = set()
+    for student in names:
+        stem = name = re.sub(r"[^\w.@ -]+", "_", student)[:50].strip(" .") or "student"
+        number = 1
+        while name.casefold() in taken:
+            name = f"{stem}_{(number := number + 1)}"
+        taken.add(name.casefold())
+        yield f"{name}.html"
 
 
 def histogram(totals: list[float], points: float) -> list[tuple[str, int]]:

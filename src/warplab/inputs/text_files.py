@@ -11,11 +11,14 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 
 def decode(data: bytes) -> str:
     """With no byte-order mark, and with plain line ends."""
+    data = data.removeprefix(codecs.BOM_UTF8)  # an editor may keep the mark and change the encoding
+    return plain_lines(data.decode(encoding_of(data), errors="replace"))
+
+
+def encoding_of(data: bytes) -> str:
     import chardet  # slow to import, and most programs read no file
 
-    data = data.removeprefix(codecs.BOM_UTF8)  # an editor may keep the mark and change the encoding
-    detected = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    return plain_lines(data.decode(detected["encoding"] or "utf-8", errors="replace"))
+    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
 
 
 def plain_lines(text: str) -> str:
