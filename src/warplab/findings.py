@@ -18,6 +18,9 @@ Kind = Literal[
     "endless-loop",
     "limit",
     "assert",
+    "memory",
+    "stream",
+    "host",
     "unsupported",
 ]
 Severity = Literal["error", "warning"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from warplab import figures
 from warplab.analysis.binding.arguments import bind
-from warplab.analysis.binding.launch import ArrayArgument, BoundLaunch, Kernel, SimulatedKernel
+from warplab.analysis.binding.launch import ArrayArgument, BoundLaunch, DeviceView, Kernel, SimulatedKernel
 from warplab.analysis.counters.totals import Counters
 from warplab.analysis.launch_analysis import Analysis
 from warplab.analysis.pipeline import analyse
@@ -18,6 +18,7 @@ from warplab.runtime.progress_line import showing_progress
 from warplab.sim import AddressSpace
 
 MAX_TRACED_BYTES = 1 << 30
+_LARGEST_COPIED = 1 << 20
 
 
 def trace(
@@ -32,9 +33,12 @@ def trace(
     if isinstance(args, (tuple, list)) and (
         from_cupy.is_cupy(kernel, "RawKernel") or any(from_cupy.is_cupy(value, "ndarray") for value in args)
     ):
-        args = from_cupy.copy_arguments(args, simulated, MAX_TRACED_BYTES)
+        given, args = args, from_cupy.copy_arguments(args, simulated, MAX_TRACED_BYTES)
+        for value, copy in zip(given, args, strict=True):
+            if isinstance(copy, DeviceView) and copy is not value:
+                copy.allocation.is_private = True
     bound = bind(simulated, grid, block, args, shared_mem)
-    allocations = {array.allocation for array in bound.arrays}
+    allocations = {array.allocation for array in bound.arrays + bound.inner_arrays}
     from_cupy.check_memory(sum(allocation.size for allocation in allocations), MAX_TRACED_BYTES)
     try:
         with showing_progress():
@@ -56,10 +60,19 @@ def _simulated(kernel: Any, args: Any, shared_mem: int) -> Kernel:
     raise TypeError(f"trace takes a kernel, not a {type(kernel).__name__}. Make one with {advice}.")
 
 
+def _output(array: ArrayArgument, analysis: Analysis) -> Any:
+    """Never the reader's own memory. A large array is not copied again if the analysis has its own copy."""
+    contents = analysis.result.contents(array.allocation)
+    output = array.read(contents)
+    is_own = array.allocation in analysis.result.written or analysis.keeps(array.allocation)
+    return output if is_own and output.nbytes > _LARGEST_COPIED and output.flags.c_contiguous else output.copy()
+
+
 class Trace:
     """What happened in one launch. In a notebook it shows its findings on the source, then a picture.
 
     outputs:   parallel to the arguments: each array as NumPy after the launch, and each other value as it was given
+    arrays:    each array after the launch, by the kernel's name for it; also those in a struct, such as "to.p"
     findings:  the mistakes, errors first
     counters:  totals by name, such as `counters["global_load_sectors"]`; `counters.by_line` has them by source line
     printed:   what the kernel's `printf` calls wrote
@@ -72,10 +85,12 @@ class Trace:
         self._bound = bound
         self.findings: list[Finding] = list(analysis.findings)
         self.printed: str = analysis.result.printed
-        self.outputs: tuple[Any, ...] = tuple(
-            value.read(analysis.result.contents(value.allocation)).copy() if isinstance(value, ArrayArgument) else value
-            for value in bound.values
-        )
+        with analysis.memory_as_launched():
+            self.outputs: tuple[Any, ...] = tuple(
+                _output(value, analysis) if isinstance(value, ArrayArgument) else value for value in bound.values
+            )
+            self.arrays: dict[str, Any] = {array.name: self.outputs[array.index] for array in bound.arrays}
+            self.arrays |= {array.name: _output(array, analysis) for array in bound.inner_arrays}
 
     @property
     def counters(self) -> Counters:

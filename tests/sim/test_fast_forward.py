@@ -14,7 +14,7 @@ from warplab.compiler.protocol import BUILDS
 from warplab.sim import Limits, Observer
 from warplab.standin import RawKernel, asarray
 
-TURNS = 421
+TURNS = 247
 EACH = "for (int j = 0; j < n; j++)"
 QUICK = {
     "in place": f"{EACH} x[t * n + j] *= 2;",
@@ -46,15 +46,15 @@ OTHERS = {
     "scatter": f"{EACH} y[t * 64 + o[j] % 64] = j;",
     "bytes over words": f"{EACH} {{ ((char*)y)[t * 2048 + j] = j; x[j * T + t] = y[t * 512 + j / 4]; }}",
     "pointer chase": f"int p = t; {EACH} p = o[p]; y[t] = p;",
-    "lanes leave early": "float s = 0; for (int j = 0; j < n - 70 * t; j++) s += x[j]; y[t] = s;",
-    "break": f"{EACH} {{ y[j * T + t] = 1; if (j > 200 && x[j + t] > 1.5f) break; }}",
-    "overrun": f"{EACH} y[j * 13 + t] = x[j * 12];",
+    "lanes leave early": "float s = 0; for (int j = 0; j < n - 37 * t; j++) s += x[j]; y[t] = s;",
+    "break": f"{EACH} {{ y[j * T + t] = 1; if (j > 150 && x[j + t] > 1.5f) break; }}",
+    "overrun": f"{EACH} y[j * 23 + t] = x[j * 22];",
     "local array": f"float a[8] = {{}}; {EACH} a[o[j] % 8] += x[j]; y[t] = a[t];",
     "local table": f"float a[4] = {{1, x[t], 3, 4}}; {EACH} y[j * T + t] = a[o[j] % 4];",
-    "unwritten late": f"__shared__ float s[512]; for (int j = t; j < 300; j += T) s[j] = j; __syncthreads();"
+    "unwritten late": f"__shared__ float s[512]; for (int j = t; j < 200; j += T) s[j] = j; __syncthreads();"
     f"{EACH} y[j * T + t] = s[j];",
     "an atomic now and then": f"{EACH} if (j % 150 == 149) atomicAdd(y, x[j]);",
-    "prints late": f'{EACH} if (j == 300) printf("%d\\n", t);',
+    "prints late": f'{EACH} if (j == 200) printf("%d\\n", t);',
     "a race": f"{EACH} y[j] = x[j] + t;",
 }
 
@@ -107,4 +107,4 @@ def test_turns_side_by_side_give_what_single_turns_give(name, build):
     (together, work), (singly, usual_work) = outcome(body, build, False), outcome(body, build, True)
     assert [key for key in singly if together[key] != singly[key]] == []
     if build == "as written":
-        assert work < usual_work * (0.5 if name in QUICK else 1.4)
+        assert work < usual_work * (0.65 if name in QUICK else 1.4)

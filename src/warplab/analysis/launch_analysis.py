@@ -17,7 +17,7 @@ from warplab.analysis.replay import Replay
 from warplab.compiler.protocol import Build
 from warplab.findings import Finding
 from warplab.hardware import Dimensions
-from warplab.sim import Result
+from warplab.sim import Allocation, Result
 
 
 @dataclass(eq=False, repr=False)
@@ -87,6 +87,10 @@ class Analysis:
     def memory_as_launched(self) -> AbstractContextManager[None]:
         """Within this, each allocation holds what the launch found in it."""
         return self._replay.memory_as_launched()
+
+    def keeps(self, allocation: Allocation) -> bool:
+        """Whether it holds a copy of that memory as it was launched."""
+        return self._replay.keeps(allocation)
 
     def log(self, block: int = 0, build: Build = "as written") -> BlockLog:
         return self.logs([block], build)[0]

@@ -1,16 +1,21 @@
 """The runs that judge a launch: as written, then optimised, then again if there may be a race."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from warplab.analysis.advice.duplicates import without_duplicates
 from warplab.analysis.binding.launch import BoundLaunch
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.counters.collector import CounterCollector
+from warplab.analysis.detectors.arithmetic import ArithmeticDetector
+from warplab.analysis.detectors.async_copies import unawaited_copies
 from warplab.analysis.detectors.barriers import BarrierDetector
 from warplab.analysis.detectors.base import BlockFinding, Detector
 from warplab.analysis.detectors.bounds import BoundsDetector
 from warplab.analysis.detectors.extern_shared import overlapping_arrays
+from warplab.analysis.detectors.freed import FreedMemoryDetector
+from warplab.analysis.detectors.non_finite import non_finite_outputs
+from warplab.analysis.detectors.residency import blocks_that_wait
 from warplab.analysis.detectors.rows import RowDetector
 from warplab.analysis.detectors.short_grid import short_grids
 from warplab.analysis.detectors.shuffles import ShuffleDetector
@@ -18,7 +23,7 @@ from warplab.analysis.detectors.termination import TerminationDetector
 from warplab.analysis.detectors.uninitialized import UninitializedDetector
 from warplab.analysis.launch_analysis import Analysis
 from warplab.analysis.logs.overview import OverviewCollector
-from warplab.analysis.logs.records import Race
+from warplab.analysis.logs.records import Overview, Race
 from warplab.analysis.logs.store import LogStore
 from warplab.analysis.races.screen import RaceScreen
 from warplab.analysis.races.search import find_races
@@ -28,6 +33,8 @@ from warplab.findings import Finding, KernelError
 from warplab.sim import Allocation, Limits, Observer, Result
 from warplab.sim.events import Batch, Fault, Halt
 from warplab.sim.limits import limits_in_force
+
+_MOST_CELLS_KEPT = 1 << 22
 
 
 def analyse(
@@ -57,6 +64,8 @@ def analyse(
     overview = OverviewCollector(context.names, context.blocks)
     result = run("as written", *written.observers, overview)
     written.find_races()
+    used = [region for region in written.screen.shadows if isinstance(region, Allocation)]
+    summarise = _summary(overview, written.screen)
     widened, counters, optimised = BoundsDetector(context), None, None
     if not result.halted:
         del result  # its copies of the arrays
@@ -78,14 +87,20 @@ def analyse(
             replace(r, finding=_of_optimised(r.finding)) for r in optimised.races if r.finding.severity == "error"
         ]
     if not result.halted and not _errors(reports):
-        reports += short_grids(context, lambda: overview.overview(written.screen.shadows))
+        reports += unawaited_copies(context, replay) + blocks_that_wait(context, replay)
+        reports += non_finite_outputs(context, replay, result) + short_grids(context, summarise)
     blocks = dict(reports)
     findings = sorted([*bound.warnings, *blocks], key=lambda finding: finding.severity != "error")
-    shadows = written.screen.shadows
-    replay.keep(region for region in shadows if isinstance(region, Allocation))
-    return Analysis(
-        bound, context, result, findings, blocks, races, counters, lambda: overview.overview(shadows), logs, replay
-    )
+    replay.keep(used)
+    return Analysis(bound, context, result, findings, blocks, races, counters, summarise, logs, replay)
+
+
+def _summary(overview: OverviewCollector, screen: RaceScreen) -> Callable[[], Overview]:
+    """The screen's footprints are summarised when a figure asks, or at once if they are too large to keep."""
+    if sum(shadow.flags.size for shadow in screen.shadows.values()) <= _MOST_CELLS_KEPT:
+        return lambda: overview.overview(screen.shadows)
+    summary, screen.shadows = overview.overview(screen.shadows), {}
+    return lambda: summary
 
 
 class _Judges:
@@ -96,6 +111,7 @@ class _Judges:
         self.termination = TerminationDetector(context, replay.limits)
         # A cause is listed before the races, and an effect after: a race often makes threads read what is not written.
         self.causes: list[Detector] = [
+            FreedMemoryDetector(context),
             BoundsDetector(context),
             BarrierDetector(context, build),
             ShuffleDetector(context),
@@ -103,13 +119,14 @@ class _Judges:
         if build == "as written":
             self.causes.insert(0, RowDetector(context))
         self.effects: list[Detector] = [UninitializedDetector(context), self.termination]
-        self.screen = RaceScreen()
+        self._arithmetic = ArithmeticDetector(context, build)
+        self.screen = RaceScreen(context.blocks * context.block_size)
         self.races: list[Race] = []
         self._overlaps: list[BlockFinding] = []
 
     @property
     def observers(self) -> list[Observer]:
-        return [*self.causes, *self.effects, self.screen]
+        return [*self.causes, *self.effects, self._arithmetic, self.screen]
 
     def find_races(self) -> None:
         self.races = find_races(self.screen.suspects(), self._replay, self._build, self._context)
@@ -118,9 +135,8 @@ class _Judges:
 
     def reports(self, more_causes: Sequence[BlockFinding] = ()) -> list[BlockFinding]:
         races = [BlockFinding(race.finding, race.second.block) for race in self.races]
-        return without_duplicates(
-            [*self._overlaps, *_reports(self.causes), *more_causes, *races, *_reports(self.effects)]
-        )
+        found = [*self._overlaps, *_reports(self.causes), *more_causes, *races, *_reports(self.effects)]
+        return self._arithmetic.among(without_duplicates(found))
 
 
 def _reports(detectors: list[Detector]) -> list[BlockFinding]:

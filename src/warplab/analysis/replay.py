@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from warplab.analysis.binding.launch import BoundLaunch
 from warplab.compiler.protocol import Build
+from warplab.ptx.program import Program
 from warplab.sim import Allocation, Limits, Observer, Result, simulate
 from warplab.sim.events import Array
 
@@ -15,14 +16,19 @@ class Replay:
         self._snapshot: dict[Allocation, Array] = {}
 
     def run(self, build: Build, observers: Sequence[Observer]) -> Result:
-        bound = self.bound
-        program, entry = bound.module.program(build), bound.signature.entry
+        return self.run_program(self.bound.module.program(build), observers, self.limits)
+
+    def run_program(self, program: Program, observers: Sequence[Observer], limits: Limits) -> Result:
+        bound, entry = self.bound, self.bound.signature.entry
         with self.memory_as_launched():
-            return simulate(program, entry, bound.launch, bound.variables, observers, self.limits, scratch=True)
+            return simulate(program, entry, bound.launch, bound.variables, observers, limits, scratch=True)
 
     def keep(self, allocations: Iterable[Allocation]) -> None:
         """Copy what the launch uses, before the reader can change it."""
-        self._snapshot = {allocation: allocation.data.copy() for allocation in allocations}
+        self._snapshot = {each: each.data if each.is_private else each.data.copy() for each in allocations}
+
+    def keeps(self, allocation: Allocation) -> bool:
+        return allocation in self._snapshot
 
     @contextmanager
     def memory_as_launched(self) -> Iterator[None]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from warplab.compiler.module import Module
@@ -13,8 +12,7 @@ from warplab.runtime.host_memory import HostMemory
 from warplab.runtime.stream_order import Effects
 from warplab.runtime.streams import StreamSet, WorkQueue
 from warplab.sim import AddressSpace, Allocation, ModuleVariables
-
-_POISON = 0x7FFF  # repeated, this is a NaN of every width and a conspicuous integer
+from warplab.sim.unwritten import fresh_bytes
 
 
 class Device:
@@ -27,7 +25,7 @@ class Device:
 
     def allocate(self, size: int) -> Allocation:
         """Memory that starts as poison, and lasts while something refers to it."""
-        return self.address_space.allocate(np.full((size + 1) // 2, _POISON, np.uint16).view(np.uint8)[:size])
+        return self.address_space.allocate(fresh_bytes(size))
 
     def malloc(self, size: int) -> int:
         """The address of memory that lasts until it is freed."""
@@ -36,7 +34,9 @@ class Device:
         return allocation.base
 
     def free(self, address: int) -> None:
-        if address and self._allocated.pop(address, None) is None:
+        if allocation := self._allocated.pop(address, None):
+            self.address_space.free(allocation)
+        elif address:
             raise CUDARuntimeError(
                 "cudaErrorInvalidValue", "malloc did not give this address, or it was freed already."
             )

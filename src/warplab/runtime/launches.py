@@ -11,6 +11,7 @@ from warplab.analysis.binding.launch import BoundLaunch
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import Detector
 from warplab.analysis.detectors.bounds import BoundsDetector
+from warplab.analysis.detectors.freed import FreedMemoryDetector
 from warplab.analysis.detectors.termination import TerminationDetector
 from warplab.findings import KernelError
 from warplab.runtime.footprints import Footprint, footprints
@@ -28,7 +29,7 @@ def launch(bound: BoundLaunch, queue: WorkQueue) -> None:
 
 
 def _run(bound: BoundLaunch, exact: bool) -> Effects:
-    alarm, touched = _Alarm(bound), _Touched()
+    alarm, touched = _Alarm(bound), TouchedBytes()
     observers = [alarm, touched] if exact else [alarm]
     try:
         with showing_progress():
@@ -41,11 +42,11 @@ def _run(bound: BoundLaunch, exact: bool) -> Effects:
         sys.stdout.write(result.printed)
     alarm.raise_if_rung()
     if exact:
-        return Effects(_marked(touched.read), _marked(touched.written))
-    written = result.written
+        return touched.effects()
+    written, arrays = result.written, bound.arrays + bound.inner_arrays
     return Effects(
-        footprints(*(array.read() for array in bound.arrays if array.allocation not in written)),
-        footprints(*(array.read() for array in bound.arrays if array.allocation in written)),
+        footprints(*(array.read() for array in arrays if array.allocation not in written)),
+        footprints(*(array.read() for array in arrays if array.allocation in written)),
     )
 
 
@@ -62,6 +63,9 @@ class _Alarm(Observer):
     def on_fault(self, fault: Fault) -> None:
         self._ring("on_fault", fault)
 
+    def on_freed(self, fault: Fault) -> None:
+        self._ring("on_freed", fault)
+
     def on_abort(self, abort: Abort) -> None:
         self._ring("on_abort", abort)
 
@@ -76,7 +80,7 @@ class _Alarm(Observer):
     @cached_property
     def _detectors(self) -> list[Detector]:
         context = LaunchContext.of(self._bound)
-        return [BoundsDetector(context), TerminationDetector(context, limits_in_force())]
+        return [FreedMemoryDetector(context), BoundsDetector(context), TerminationDetector(context, limits_in_force())]
 
     def _ring(self, event: str, details: Any) -> None:
         self._rung = True
@@ -88,12 +92,15 @@ class _Alarm(Observer):
 Marks = dict[Allocation, NDArray[np.bool_]]
 
 
-class _Touched(Observer):
+class TouchedBytes(Observer):
     """The very bytes, since two kernels may be given one array and each keep to its own chunk."""
 
     def __init__(self) -> None:
         self.read: Marks = {}
         self.written: Marks = {}
+
+    def effects(self) -> Effects:
+        return Effects(_marked(self.read), _marked(self.written))
 
     def on_turns(self, turns: Turns) -> bool:
         for event in turns.events:

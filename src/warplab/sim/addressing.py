@@ -76,7 +76,8 @@ def _resolve_each(
             if bad.any():
                 site, threads = registers.frame.site(instruction), registers.threads[chosen[bad]]
                 space = region.space if region else "global"
-                machine.emit("on_fault", Fault(site, kind, problem, space, region, threads, offsets[bad], width))  # type: ignore[arg-type]
+                event = "on_freed" if not region and machine.address_space.was_freed(int(offsets[0])) else "on_fault"
+                machine.emit(event, Fault(site, kind, problem, space, region, threads, offsets[bad], width))  # type: ignore[arg-type]
         good = ~(outside | misaligned | read_only)
         if region and good.any():
             pointers = Pointers(offsets[good], registers.threads[chosen[good]])

@@ -4,7 +4,7 @@
 array of an event runs parallel to it. Observers must not write to these arrays, but may keep them.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,6 +16,7 @@ from warplab.sim.regions import Region, Space
 
 Array = NDArray[Any]
 Threads = NDArray[np.intp]
+Amendment = Callable[[Callable[[Any], None], Any], None]  # is given an instruction to run, and the `Registers`
 HaltReason = Literal["endless", "waiting", "batch-work", "launch-work", "call-depth"]
 AccessKind = Literal["load", "store", "atomic"]
 
@@ -94,11 +95,12 @@ class Watch:
     site: Site
     threads: Threads
     values: tuple[Array, ...]  # of the instruction's `reads`: any dtype of their width, and one value where all agree
+    undefined: Array | None = None  # bool: where one of them is poison, if any may be
 
 
 @dataclass(slots=True)
 class Fault:
-    """An access that was not made. A load gives zeros, and the threads go on."""
+    """An access that was not made. A load gives zeros, and the threads go on. Freed memory has an event of its own."""
 
     site: Site
     kind: AccessKind
@@ -213,6 +215,10 @@ class Observer:
     def watchpoints(self) -> Collection[Instruction]:
         """Asked once a run. Instructions of another program than the one that runs do no harm."""
         return ()
+
+    def amendments(self) -> Mapping[Instruction, Amendment]:
+        """Asked once a run: what to call in place of these instructions. Only its events are sure to count."""
+        return {}
 
     def on_turns(self, turns: Turns) -> bool:
         """Return True if that has dealt with them. Otherwise their events follow turn by turn, which is slower."""

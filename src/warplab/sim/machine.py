@@ -51,7 +51,8 @@ class Machine:
         for observer in observers:
             for instruction in observer.watchpoints():
                 self.watchers.setdefault(instruction, []).append(observer)
-        self.operations: dict[object, Any] = {}  # by basic block, with the watchpoints set
+        self.amendments = {each: run for observer in observers for each, run in observer.amendments().items()}
+        self.operations: dict[object, Any] = {}  # by basic block, with watchpoints and amendments in place
         self.follows_poison = bool(self.listeners["on_poison"])
         self.global_memory = GlobalMemory(scratch)
         self.shared = SharedMemory(program.shared_layout(kernel.name), launch.shared_mem, self.follows_poison)

@@ -10,8 +10,8 @@ from warplab.sim.events import Array, Batch, Threads
 from warplab.sim.pointers import Pointers
 from warplab.sim.regions import LOCAL_SLOT, SHARED_SLOT, SLOT_BITS, Allocation, Region
 from warplab.sim.registers import POISON, UNSIGNED
+from warplab.sim.unwritten import unwritten_marks
 
-UNWRITTEN = 0xFF  # the poison mark of a byte that nothing has stored to
 SHARED_WINDOW = (SHARED_SLOT << SLOT_BITS) + (1 << (SLOT_BITS - 1))  # add to make an address generic
 LOCAL_WINDOW = LOCAL_SLOT << SLOT_BITS
 _LOG2 = {1: 0, 2: 1, 4: 2, 8: 3}
@@ -23,7 +23,7 @@ class Storage(Protocol):
     """Memory seen as a flat array of unsigned cells of one size."""
 
     def cells(self, region: Region, size: int, writing: bool) -> Array: ...
-    def marks(self, size: int) -> Array | None: ...
+    def marks_in(self, region: Region, size: int) -> Array | None: ...
     def place(self, region: Region, pointers: Pointers, first: int, size: int) -> CellIndices: ...
 
 
@@ -33,6 +33,7 @@ class GlobalMemory:
     def __init__(self, scratch: bool) -> None:
         self.scratch = scratch
         self.written: dict[Allocation, Array] = {}
+        self._marks: dict[Region, Array | None] = {}
 
     def contents(self, allocation: Allocation) -> Array:
         return self.written.get(allocation, allocation.data)
@@ -43,8 +44,14 @@ class GlobalMemory:
             self.written[region] = region.data.copy() if self.scratch else region.data
         return self.contents(region)[: region.size & -size].view(UNSIGNED[size])
 
-    def marks(self, size: int) -> None:
-        return None
+    def seek_unwritten(self, allocation: Allocation, size: int, is_float: bool) -> None:
+        """Called before the first access that needs marks, so an output that is only stored to never has any."""
+        if allocation not in self._marks:
+            self._marks[allocation] = unwritten_marks(self.contents(allocation), size, is_float)
+
+    def marks_in(self, region: Region, size: int) -> Array | None:
+        marks = self._marks.get(region)
+        return None if marks is None else marks[: region.size & -size].view(UNSIGNED[size])
 
     def place(self, region: Region, pointers: Pointers, first: int, size: int) -> CellIndices:
         key = "global", size
@@ -65,6 +72,9 @@ class _OnChipMemory:
         return self._cells[size]
 
     def marks(self, size: int) -> Array | None:
+        return self._marks.get(size)
+
+    def marks_in(self, region: Region, size: int) -> Array | None:
         return self._marks.get(size)
 
     def _resize(self, words: int, keep: bool) -> None:

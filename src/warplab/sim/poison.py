@@ -1,6 +1,6 @@
 """Follows undefined values from where they are read to where they matter.
 
-Beside each register and each byte of shared and local memory stands a mark a byte: 0 for a defined value, else the
+Beside each register and each byte of memory that may be undefined stands a mark a byte: 0 for a defined value, else the
 number of the read that it came from. Moving such a value is harmless, so only its use is reported.
 """
 
@@ -12,9 +12,9 @@ import numpy as np
 
 from warplab.ptx.program import Instruction, Operand, Register
 from warplab.sim.events import Access, Array, PoisonSource, PoisonUse, Threads
-from warplab.sim.memory import UNWRITTEN
 from warplab.sim.regions import Region
 from warplab.sim.registers import CLEAN
+from warplab.sim.unwritten import UNWRITTEN
 
 if TYPE_CHECKING:
     from warplab.sim.registers import Registers
@@ -32,14 +32,14 @@ class PoisonLedger:
     """Numbers the reads that gave undefined values."""
 
     def __init__(self) -> None:
-        self._numbers: dict[tuple[Cause, int | None, str], int] = {}
+        self._numbers: dict[tuple[Cause, int | None, str | int], int] = {}
         self.sources: dict[int, PoisonSource] = {}
 
     def number(
         self, registers: Registers, read: Instruction, cause: Cause, thread: int, region: Region | None, position: int
     ) -> int:
         site, batch = registers.frame.site(read), registers.machine.batch
-        key = cause, site.line, region.name if region else ""
+        key = cause, site.line, (region.name or region.base) if region else ""
         if key not in self._numbers:
             self._numbers[key] = number = min(len(self._numbers) + 1, _LAST_NUMBER)
             block = batch.first_block + int(batch.block[thread])
@@ -57,7 +57,7 @@ def marks_from_memory(
     unwritten = marks.view(np.uint8) == UNWRITTEN
     if unwritten.any():
         first = int(unwritten.argmax()) // 8
-        cause: Cause = "shared" if region.space == "shared" else "local"
+        cause: Cause = "global" if region.space == "constant" else region.space
         position = int(offsets[first if offsets.size > 1 else 0])
         ledger = registers.machine.poison
         marks.view(np.uint8)[unwritten] = ledger.number(registers, read, cause, int(threads[first]), region, position)

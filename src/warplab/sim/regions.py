@@ -40,6 +40,7 @@ class Allocation(Region):
         super().__init__(name, space, data.size, base)
         self.data = data
         self.address_space = owner
+        self.is_private = False  # a copy made for one trace, which the reader cannot change
 
 
 class AddressSpace:

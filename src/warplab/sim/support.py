@@ -46,6 +46,10 @@ def _callee(instruction: Instruction) -> str | None:
     return target.name if isinstance(target, Symbol) else None
 
 
+def _sleeps(program: Program) -> bool:
+    return any(each.opcode == "nanosleep" for f in program.functions.values() for each in f.body.instructions)
+
+
 def _missing_feature(program: Program, instruction: Instruction) -> str | None:
     opcode, callee = instruction.opcode, _callee(instruction)
     if callee and callee not in program.functions and callee not in (builtins.PRINT, builtins.FAILED_ASSERT):
@@ -54,6 +58,10 @@ def _missing_feature(program: Program, instruction: Instruction) -> str | None:
         return FEATURE_OF[opcode]
     for operand in instruction.operands:
         if isinstance(operand, Symbol) and operand.name.startswith("%") and operand.name not in _SPECIAL_REGISTERS:
+            if operand.name.startswith("%globaltimer") and _sleeps(program):  # how libcu++ backs off while it waits
+                return (
+                    "asynchronous barriers (cuda::barrier, and the latches, semaphores and pipelines that wait alike)"
+                )
             is_clock = operand.name.startswith(("%clock", "%globaltimer"))
             return "clocks, since it models no time" if is_clock else f"code that asks the card for {operand.name}"
     if opcode not in TERMINATORS and not instructions.is_known(opcode):

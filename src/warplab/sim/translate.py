@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from functools import cached_property
+from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
 from warplab.ptx.control_flow import BasicBlock, ordered_blocks
@@ -32,10 +32,19 @@ def code_of(program: Program, function: Function) -> TranslatedFunction:
     return _translated[function]
 
 
-def _with_watchpoint(operation: Executor, instruction: Instruction) -> Executor:
+def _instrument(machine: Machine, operation: Executor, instruction: Instruction) -> Executor:
+    if instruction in machine.amendments:
+        operation = partial(machine.amendments[instruction], operation)
+    if instruction not in machine.watchers:
+        return operation
+
     def run(registers: Registers) -> None:
         values = tuple([registers[number] for number in instruction.reads])
-        registers.machine.emit_watch(Watch(registers.frame.site(instruction), registers.threads, values))
+        watch = Watch(registers.frame.site(instruction), registers.threads, values)
+        if registers.marked and not registers.marked.isdisjoint(instruction.reads):
+            # The marks of its sources have just been handed on to its result.
+            watch.undefined = registers.marks((*instruction.writes, *instruction.reads)[0]) != 0
+        registers.machine.emit_watch(watch)
         operation(registers)
 
     return run
@@ -75,7 +84,8 @@ class TranslatedBlock:
 
     def run(self, registers: Registers) -> None:
         marked, machine = registers.marked, registers.machine
-        for operation, instruction, dead in self._watched(machine) if machine.watchers else self._operations:
+        operations = self._instrumented(machine) if machine.watchers or machine.amendments else self._operations
+        for operation, instruction, dead in operations:
             if marked and not (marked.isdisjoint(instruction.reads) and marked.isdisjoint(instruction.writes)):
                 carry_marks(registers, instruction)
             operation(registers)
@@ -85,11 +95,11 @@ class TranslatedBlock:
         registers.changed |= self._changes
         registers.live = self.live
 
-    def _watched(self, machine: Machine) -> list[Operation]:
+    def _instrumented(self, machine: Machine) -> list[Operation]:
         operations: list[Operation] | None = machine.operations.get(self)
         if operations is None:
             operations = machine.operations[self] = [
-                (_with_watchpoint(run, instruction) if instruction in machine.watchers else run, instruction, dead)
+                (_instrument(machine, run, instruction), instruction, dead)
                 for run, instruction, dead in self._operations
             ]
         return operations

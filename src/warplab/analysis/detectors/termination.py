@@ -1,6 +1,6 @@
 """Threads that do not reach their end: a failed `assert`, an endless loop, or one of the simulator's limits."""
 
-from warplab.analysis.advice.fixed_launch import FIXED_LAUNCH
+from warplab.analysis.advice.fixed_launch import FIXED_LAUNCH, Advice
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import BlockFinding, Detector, ThreadTally
 from warplab.english import listing, plural
@@ -55,7 +55,7 @@ class TerminationDetector(Detector):
         opening, line = f"{who} is still in this loop{others}, and can never leave it:", halt.site.line
         names = [self.context.names.within(each)[0].name for each in halt.awaited if each.space != "local"]
         if halt.unstarted_blocks and any(region.space == "global" for region in halt.awaited):
-            return waits_for_blocks(self.context, halt, who, names)
+            return self._waits_for_blocks(halt, who, names)
         if self.ended_as_written:
             message = (
                 f"{opening} the compiler reads its condition once, and assumes that nothing else changes it. "
@@ -88,19 +88,27 @@ class TerminationDetector(Detector):
         fields: dict[str, str | int] = {FIXED_LAUNCH: fact, "times": round(times)}
         return Finding("limit", "error", line, f"{fact} {advice}", "work-limit", fields)
 
-
-def waits_for_blocks(context: LaunchContext, halt: Halt, who: str, names: list[str]) -> Finding:
-    fact = (
-        f"{who} waits in this loop for {listing(names)} to change, and so does every block that is running. The launch "
-        f"has {plural(context.blocks, 'block')}, and a T4 holds {resident_blocks(context):,} of them at once. The rest "
-        "start only when some end, so they can never end the wait."
-    )
-    fields = {FIXED_LAUNCH: f"{fact} Let no block wait for a later one."}
-    advice = (
-        "Blocks must not depend on later ones: end the kernel here, and do the rest in a second launch, "
-        "which starts when all blocks of the first have ended."
-    )
-    return Finding("endless-loop", "error", halt.site.line, f"{fact} {advice}", "waits-for-blocks", fields)
+    def _waits_for_blocks(self, halt: Halt, who: str, names: list[str]) -> Finding:
+        if self.batch.blocks < resident_blocks(self.context):
+            fact = (
+                f"{who} waits in this loop for {listing(names)} to change. A later block may do that, but the "
+                f"simulator has room for the local memory of only {plural(self.batch.blocks, 'block')} at once."
+            )
+            advice = Advice("Launch fewer blocks, or use smaller local arrays.", "Use smaller local arrays.")
+            return advice.finding("limit", "error", halt.site.line, fact, "blocks-limit")
+        fact = (
+            f"{who} waits in this loop for {listing(names)} to change, and no running block will do that. The launch "
+            f"has {plural(self.context.blocks, 'block')}, of which a T4 holds {resident_blocks(self.context):,} at "
+            "once, and the rest start only when some end."
+        )
+        if self._limits.resident_blocks is None:  # so it is not known that the later blocks would end the wait
+            fact += " Does any thread reach the write that should end the wait, or is that left to later blocks?"
+        advice = Advice(
+            "Blocks must not wait for later ones: end the kernel here, and do the rest in a second launch, "
+            "which starts when every block of the first has ended.",
+            "Blocks must not wait for later ones: let the last block to arrive do the rest.",
+        )
+        return advice.finding("endless-loop", "error", halt.site.line, fact, "waits-for-blocks", {"array": names[0]})
 
 
 def resident_blocks(context: LaunchContext) -> int:

@@ -1,10 +1,12 @@
 """Values that were never set, once they reach global memory, an address or a branch."""
 
+from warplab.analysis.advice.fixed_launch import Advice
+from warplab.analysis.advice.forgotten_shared import forgotten_shared
+from warplab.analysis.arrays import ArrayInfo
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import BlockFinding, Detector, ThreadTally
 from warplab.english import on_line, plural
-from warplab.findings import Finding
-from warplab.sim.events import PoisonUse
+from warplab.sim.events import PoisonSource, PoisonUse
 
 _USES = {"store": "was stored in global memory", "address": "was used in an address", "branch": "decided a branch"}
 
@@ -18,30 +20,66 @@ class UninitializedDetector(Detector):
         source = use.source
         if source.cause in ("absent-lane", "tainted"):
             return
+        if source.cause == "global" and use.use == "store" and self._is_padding(source):
+            return
         # An array that is not filled is one mistake, on however many lines it is read.
-        key = (source.cause, source.region.name if source.region else source.site.line)
+        key = (source.cause, (source.region.name or source.region.base) if source.region else source.site.line)
         _, tally = self._first.setdefault(key, (use, ThreadTally()))
         tally.add(self.batch, use.threads)
 
     def reports(self) -> list[BlockFinding]:
         return [self._report(use, tally) for use, tally in self._first.values()]
 
+    def _array_of(self, source: PoisonSource) -> ArrayInfo | None:
+        if source.region is None or not (source.region.name or source.cause == "global"):
+            return None
+        return self.context.names.at(source.region, source.position, 4, False)
+
+    def _is_padding(self, source: PoisonSource) -> bool:
+        """A struct that was filled member by member may be copied whole."""
+        array = self._array_of(source)
+        members = array.element_type.members if array and array.element_type else ()
+        return bool(array and members) and not any(
+            0 <= (source.position - array.start) % array.item_size - member.offset < member.type.size  # type: ignore[union-attr]
+            for member in members
+        )
+
     def _report(self, use: PoisonUse, tally: ThreadTally) -> BlockFinding:
-        source = use.source
-        array = self.context.names.within(source.region)[0] if source.region and source.region.name else None
+        source, array = use.source, self._array_of(use.source)
         element = array.element_at(source.position) + array.member_at(source.position, 1) if array else "a variable"
-        if source.cause == "shared":
-            fact = f"read {element}, which no thread of its block had written."
-            advice = "Shared memory does not start as zeros: write every element that is read, then __syncthreads()."
-        elif array is not None and array.shape:
-            fact = f"read {element} before writing it."
-            advice = f"A local array does not start as zeros: declare {array.name} with = {{}}, or fill it first."
-        else:
-            fact = f"used {element} before giving it a value."
-            advice = "A local variable does not start as zero: give it a value where it is declared."
+        line = source.site.line or use.site.line
+        code, fact, advice = self._explain(source, array, element, line)
         spread = f" in {plural(tally.count, 'thread')}" if tally.count > 1 else ""
         effect = f"Such a value {_USES[use.use]}{on_line(use.site.line)}{spread}."
-        message = f"{self.context.who(source.block, source.thread)} {fact} {effect} {advice}"
-        code, fields = "unwritten-shared" if source.cause == "shared" else "unwritten-local", {"element": element}
-        finding = Finding("uninitialized", "error", source.site.line or use.site.line, message, code, fields)
-        return BlockFinding(finding, source.block)
+        fact = f"{self.context.who(source.block, source.thread)} {fact} {effect}"
+        return BlockFinding(
+            advice.finding("uninitialized", "error", line, fact, code, {"element": element}), source.block
+        )
+
+    def _explain(
+        self, source: PoisonSource, array: ArrayInfo | None, element: str, line: int | None
+    ) -> tuple[str, str, Advice]:
+        if source.cause == "global" and array:
+            step = (
+                f"Memory from cp.empty or cudaMalloc holds whatever was there before: make {array.name} with cp.zeros, "
+                "or write every element before it is read."
+            )
+            in_kernel = f"{array.name} does not start as zeros: write each element before reading it."
+            return "unwritten-global", f"read {element}, which nothing had written.", Advice(step, in_kernel)
+        if source.cause == "shared":
+            step = "Shared memory does not start as zeros: write every element that is read, then __syncthreads()."
+            return "unwritten-shared", f"read {element}, which no thread of its block had written.", Advice(step)
+        if name := forgotten_shared(self.context.source, array.name if array and array.shape else None, line):
+            step = (
+                f"Each thread has its own {name}, and cannot see what the others put in theirs. Declare it __shared__."
+            )
+            return (
+                "forgotten-shared",
+                f"read {element if array else name}, which it had not written itself.",
+                Advice(step),
+            )
+        if array is not None and array.shape:
+            step = f"A local array does not start as zeros: declare {array.name} with = {{}}, or fill it first."
+            return "unwritten-local", f"read {element} before writing it.", Advice(step)
+        step = "A local variable does not start as zero: give it a value where it is declared."
+        return "unwritten-local", f"used {element} before giving it a value.", Advice(step)

@@ -12,6 +12,7 @@ from warplab.sim.events import Access, Array, Batch, Fault, Turns
 from warplab.sim.regions import Region
 
 MOST_BINS = 1024
+_PIECE = 1 << 18  # elements summarised at a time
 
 
 class OverviewCollector(BatchObserver):
@@ -68,10 +69,16 @@ class OverviewCollector(BatchObserver):
     def _summarise(self, array: ArrayInfo, shadow: ShadowMemory | None) -> ArrayOverview:
         flags = _flags_by_element(array, shadow)
         bin_size = max(1, -(-array.length // MOST_BINS))
-        bins = np.pad(flags, (0, -array.length % bin_size)).reshape(-1, bin_size)
-        wanted = (READ, WRITTEN | ATOMIC, READ | WRITTEN | ATOMIC, SHARED)
-        read, written, touched, shared = (np.count_nonzero(bins & np.uint8(bits), axis=1) for bits in wanted)
+        piece = bin_size * max(1, _PIECE // bin_size)
+        counts = [_count_bins(flags[start : start + piece], bin_size) for start in range(0, flags.size or 1, piece)]
+        read, written, touched, shared = np.concatenate(counts, axis=1)
         return ArrayOverview(array, bin_size, read, written, touched, shared, self._before[array], self._past[array])
+
+
+def _count_bins(flags: Array, bin_size: int) -> Array:
+    bins = (np.pad(flags, (0, -flags.size % bin_size)) if flags.size % bin_size else flags).reshape(-1, bin_size)
+    wanted = (READ, WRITTEN | ATOMIC, READ | WRITTEN | ATOMIC, SHARED)
+    return np.array([np.count_nonzero(bins & np.uint8(bits), axis=1) for bits in wanted])
 
 
 def _flags_by_element(array: ArrayInfo, shadow: ShadowMemory | None) -> Array:

@@ -91,7 +91,8 @@ class _SharedScreen:
 
 
 class RaceScreen(BatchObserver):
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 2**31 - 1) -> None:
+        self._threads = threads  # at most, in the launch
         self.shadows: dict[Region, ShadowMemory] = {}  # of global and constant memory, over the whole launch
         self._screens: dict[MemoryKey, _SharedScreen] = {}
         self._shared_suspects: dict[MemoryKey, Suspects] = {}
@@ -120,7 +121,7 @@ class RaceScreen(BatchObserver):
             self._screens[key].add(access)
             return
         if region not in self.shadows:
-            self.shadows[region] = ShadowMemory(extent_of(region), access.width)
+            self.shadows[region] = ShadowMemory(extent_of(region), access.width, self._threads)
         threads = self._numbers if everyone else self._numbers.take(access.threads)
         how = access_class(access)
         if how == ATOMIC and access.scope == "cta":
@@ -139,6 +140,8 @@ class RaceScreen(BatchObserver):
 
     def on_batch_end(self, batch: Batch) -> None:
         self._close_screens()
+        for shadow in self.shadows.values():
+            shadow.end_batch(is_last=(batch.first_block + batch.blocks) * batch.block_size >= self._threads)
 
     def suspects(self) -> dict[MemoryKey, Suspects]:
         """Cells here are no wider than any access to their memory."""

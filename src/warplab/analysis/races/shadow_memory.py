@@ -7,6 +7,8 @@ from warplab.sim.regions import Region
 
 READ, WRITTEN, ATOMIC, SHARED, BLOCK_SCOPE = 1, 2, 4, 8, 16
 WIDEST = 16
+_FEW_CELLS = 1 << 18
+_MOST_THREADS = 2**31 - 1
 
 MemoryKey = Region | int
 
@@ -47,19 +49,24 @@ def positions_of(access: Access, batch: Batch) -> Array:
 
 
 class ShadowMemory:
-    """Cells are as wide as the narrowest access so far, so precision is by the byte at no cost to wider types."""
+    """Cells are as wide as the narrowest access so far, so precision is by the byte at no cost to wider types.
 
-    def __init__(self, size: int, width: int) -> None:
+    No thread outlives its batch, so of a large memory only the part that the batch touches needs its cells' owners.
+    """
+
+    def __init__(self, size: int, width: int, threads: int = _MOST_THREADS) -> None:
         self.cell_size = min(width, WIDEST)
         self.flags = np.zeros(size // self.cell_size, np.uint8)
         self.any_shared = False
-        self._owner = np.zeros(self.flags.size, np.int32)
+        self._owner = np.zeros(0, np.uint16 if threads < 1 << 16 else np.int32)
+        self._first_owned = 0
 
     def mark(self, positions: Array, width: int, threads: Array, how: int) -> None:
         """`threads` are numbers above 0."""
         if width < self.cell_size:
             self.flags = np.repeat(self.flags, self.cell_size // width)
             self._owner = np.repeat(self._owner, self.cell_size // width)
+            self._first_owned *= self.cell_size // width
             self.cell_size = width
         span = width // self.cell_size
         if span > 1:
@@ -74,14 +81,36 @@ class ShadowMemory:
 
     def contended(self) -> Array:
         """For each cell, whether two of its accesses might race."""
-        return _CONTENDED[self.flags] if self.any_shared else np.zeros(self.flags.size, bool)
+        contended = np.zeros(self.flags.size, bool)
+        for start in range(0, self.flags.size if self.any_shared else 0, _FEW_CELLS):  # indices take 8 bytes each
+            contended[start : start + _FEW_CELLS] = _CONTENDED.take(self.flags[start : start + _FEW_CELLS])
+        return contended
 
     def clear(self, parts: int, which: Array | slice) -> None:
+        self._own(0, self.flags.size)
         self.flags.reshape(parts, -1)[which] = 0
         self._owner.reshape(parts, -1)[which] = 0
 
+    def end_batch(self, is_last: bool) -> None:
+        if is_last or self._owner.size < self.flags.size:
+            self._owner, self._first_owned = self._owner[:0].copy(), 0
+
+    def _own(self, start: int, stop: int) -> None:
+        """Make room for the owners of these cells."""
+        old, first, size = self._owner, self._first_owned, self.flags.size
+        if first <= start and stop <= first + old.size:
+            return
+        if old.size:
+            start = max(start - old.size, 0) if start < first else first
+            stop = min(stop + old.size, size) if stop > first + old.size else first + old.size
+        if size <= _FEW_CELLS or stop - start > size // 8:
+            start, stop = 0, size
+        self._owner, self._first_owned = np.zeros(stop - start, old.dtype), start
+        self._owner[max(first - start, 0) :][: old.size] = old
+
     def _mark_run(self, cells: slice, threads: Array, how: int) -> None:
-        owner, flags = self._owner[cells], self.flags[cells]
+        self._own(cells.start, cells.stop)
+        owner, flags = self._owner[cells.start - self._first_owned : cells.stop - self._first_owned], self.flags[cells]
         if flags.any():
             shared = (owner != threads) & (flags != 0)
             if shared.any():
@@ -95,9 +124,12 @@ class ShadowMemory:
         settled = np.uint8(how | SHARED)
         if self.any_shared and (flags & settled == settled).all():
             return
-        shared = (self._owner.take(cells) != threads) & (flags != 0) if flags.any() else False
-        self._owner[cells] = threads
-        shared = shared | (self._owner.take(cells) != threads)
+        if self._owner.size < self.flags.size:
+            self._own(int(cells.min()), int(cells.max()) + 1)
+        owned = cells - self._first_owned if self._first_owned else cells
+        shared = (self._owner.take(owned) != threads) & (flags != 0) if flags.any() else False
+        self._owner[owned] = threads
+        shared = shared | (self._owner.take(owned) != threads)
         self.flags[cells] = flags | np.uint8(how)
         if shared.any():
             self.flags[cells[shared]] = flags[shared] | settled

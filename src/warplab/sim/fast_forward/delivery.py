@@ -39,6 +39,10 @@ def _wants(machine: Machine, observer: Observer, event: TurnEvent) -> bool:
     return listens(observer, _NAMES[type(event)])
 
 
+def _share(values: Array, start: int, stop: int) -> Array:
+    return values[start:stop] if values.size > 1 else values
+
+
 class _Parted:
     def __init__(self, event: TurnEvent, turns: Turns) -> None:
         self._event, self._all = event, turns.threads
@@ -56,8 +60,9 @@ class _Parted:
             return Branch(event.site, threads, event.taken[start:stop])
         if isinstance(event, LocalAccess):
             return LocalAccess(event.site, event.kind, threads)
-        values: tuple[Array, ...] = tuple([each[start:stop] if each.size > 1 else each for each in event.values])
+        values: tuple[Array, ...] = tuple([_share(each, start, stop) for each in event.values])
         if isinstance(event, Watch):
-            return Watch(event.site, threads, values)
+            undefined = event.undefined
+            return Watch(event.site, threads, values, None if undefined is None else _share(undefined, start, stop))
         where = event.region, threads, event.offsets[start:stop], event.width
         return Access(event.site, event.kind, *where, values, event.order, event.scope, event.serial + serial_shift)

@@ -10,6 +10,7 @@ from warplab.sim.events import Access, AccessKind, Array, LocalAccess
 from warplab.sim.instructions.decoder import DTYPES, Decoder, Reader
 from warplab.sim.instructions.move import WINDOWS
 from warplab.sim.memory import LOCAL_WINDOW, CellIndices
+from warplab.sim.regions import Allocation
 from warplab.sim.registers import CLEAN, Registers
 
 _ORDERS = ("volatile", "relaxed", "acquire", "release", "acq_rel")
@@ -28,19 +29,25 @@ class Accessor:
         self.order = decoder.choice(*_ORDERS, default="relaxed" if kind == "atomic" else "weak")
         self.scope = decoder.choice("cta", "sys", default="gpu")
         self._result_used = kind != "atomic" or not decoder.facts.read.isdisjoint(self.instruction.writes)
+        self._needs_marks = kind != "store" or size < 4  # a store of whole words leaves nothing of the pattern
+        self._is_float = bool(decoder.types) and decoder.is_float
         space = space or decoder.choice(*WINDOWS, "param")
         self._base, self._shift = _address_of(decoder, decoder.operands[position], space)
 
     def parts(self, registers: Registers) -> list[Part]:
         pointers = registers.machine.pointers.of(self._base(registers), registers.threads)
         parts = resolve(registers, self.instruction, self.kind, pointers, self._shift, self.size * self.count)
+        if self._needs_marks and registers.machine.follows_poison:
+            for part in parts:
+                if isinstance(part.region, Allocation):
+                    registers.machine.global_memory.seek_unwritten(part.region, self.size, self._is_float)
         for journal in registers.machine.journals:
             for part in parts:
                 journal.note(registers, self, part)
         return parts
 
     def kept_marks(self, part: Part) -> Array | None:
-        return part.store.marks(self.size)
+        return part.store.marks_in(part.region, self.size)
 
     def last_address(self, registers: Registers) -> int:
         return int(self._base(registers)[-1])
@@ -71,9 +78,10 @@ class Accessor:
 
     def store_marks(self, registers: Registers, part: Part, place: CellIndices, marks: Array) -> None:
         kept, (skipped, index) = self.kept_marks(part), place
+        is_global = part.region.space == "global"
         if kept is not None:
-            kept[skipped:][index] = marks.astype(kept.dtype)
-        elif marks is not CLEAN:
+            kept[skipped:][index] = 0 if is_global else marks.astype(kept.dtype)
+        if is_global and marks is not CLEAN:
             poison.report(registers, self.instruction, poison.wholly_undefined(marks, self.size), "store", part.threads)
 
 
