@@ -11,13 +11,21 @@ if TYPE_CHECKING:
     from warplab.device import cp
     from warplab.figures import plots
     from warplab.interactive import explore, predict
+    from warplab.sim.limits import work_limit
     from warplab.tracing import Trace, trace
 
-__all__ = ["Finding", "KernelError", "Trace", "cp", "explore", "plots", "predict", "timing", "trace"]
+__all__ = ["Finding", "KernelError", "Trace", "cp", "explore", "plots", "predict", "timing", "trace", "work_limit"]
 
 # Loaded on first use, so that `warplab doctor` works where CuPy or NVRTC does not, and grading needs no matplotlib.
 _MODULES = {"plots": "figures.plots", "timing": "timing"}
-_HOMES = {"cp": "device", "trace": "tracing", "Trace": "tracing", "explore": "interactive", "predict": "interactive"}
+_HOMES = {
+    "cp": "device",
+    "trace": "tracing",
+    "Trace": "tracing",
+    "explore": "interactive",
+    "predict": "interactive",
+    "work_limit": "sim.limits",
+}
 
 
 def __getattr__(name: str) -> Any:
