@@ -74,6 +74,16 @@ CASES = {
   s[t] = a[t];
   @[|__syncthreads();]@
   out[t] = s[3 - t]; // here""", block=4, never=["__syncwarp"]),
+    "barrier_missing_in_a_students_first_launch": in_a_warp("race", ["__syncthreads()"], """
+  __shared__ float s[32];
+  s[t] = a[t];
+  @[|__syncthreads();]@
+  out[t] = s[31 - t]; // here""", fixed_launch="other. The same goes for 31 more elements of s. Put __syncthreads()"),
+    "barrier_missing_for_two_tiles": in_a_warp("race", ["__syncthreads()"], """
+  __shared__ float near[64], far[64];
+  near[t] = far[t] = a[t];
+  @[|__syncthreads();]@
+  out[t] = near[t ^ 1] + far[t ^ 32]; // here""", block=64, only=False, never=["__syncwarp"]),
     "read_and_write_on_one_line": in_a_warp("race", ["Read into a variable first", "__syncthreads()"], """
   @[out[t] = out[(t + 1) % 64];|float next = out[(t + 1) % 64]; __syncthreads(); out[t] = next;]@ // here""", block=64),
     "cub_storage_used_again": in_a_warp("race", ["__syncthreads()"], """

@@ -82,3 +82,26 @@ def test_events_never_give_a_time():
     start, end = cp.cuda.Stream.null.record(), cp.cuda.Stream.null.record()
     with pytest.raises(NotImplementedError, match="real GPU"):
         cp.cuda.get_elapsed_time(start, end)
+
+
+@pytest.mark.parametrize(
+    ("make", "options", "conflicts"),
+    [
+        (pinned, {}, 1),
+        (pinned, {"blocking": True}, 0),
+        (pinned, {"dtype": "f4"}, 0),
+        (lambda n: np.zeros(n, "i4"), {}, 0),
+    ],
+)
+def test_asarray_reads_a_pinned_array_in_its_own_time(make, options, conflicts):
+    def pipeline():
+        host, result = make(64), cp.zeros(64, np.int32)
+        cp.cuda.Device().synchronize()
+        upload, download = streams(2)
+        with upload:
+            cp.asarray(host, **options)
+        with download:
+            result.get(out=host, blocking=False)
+        cp.cuda.Device().synchronize()
+
+    assert len(timing.order(pipeline).conflicts) == conflicts

@@ -40,7 +40,7 @@ class _Step(NamedTuple):
 
     pointer: Operand
     stride: int
-    index: Register  # the one that the instruction reads, which an `add` gets in bytes
+    register: Register  # holds the index, which an `add` gets in bytes
     unit: int
 
 
@@ -84,12 +84,15 @@ def _within(
         if instruction.line not in arrays or (step := _step(flow, instruction)) is None:
             continue
         before = flow.definition(step.pointer)
-        if not before or not before.line or statements.start_of(before.line) != statements.start_of(instruction.line):
+        declared = variables.get(_root(flow, step.pointer))
+        if before is None:
+            if not (declared and _names_a_later_row(statements.at(instruction.line), declared.name)):
+                continue
+        elif not before.line or statements.start_of(before.line) != statements.start_of(instruction.line):
             continue
-        named, outer = arrays[instruction.line], _step(flow, before)
+        named, outer = arrays[instruction.line], _step(flow, before) if before else None
         if outer and outer.stride <= step.stride:
             continue
-        declared = variables.get(_root(flow, step.pointer))
         if declared and declared.name in named and len(declared.shape) > 1:
             names, extent = [declared.name], _extent(declared, step.stride)
             is_last = step.stride == declared.element.size
@@ -98,8 +101,14 @@ def _within(
             extent = outer.stride // step.stride if outer and outer.stride % step.stride == 0 else 0
             is_last = not any(_step(flow, use) for use in flow.uses(instruction))
         if names and extent:
-            operand, may_point_past = instruction.reads.index(step.index.number), any(named[name] for name in names)
+            operand, may_point_past = instruction.reads.index(step.register.number), any(named[name] for name in names)
             yield instruction, Subscript(" or ".join(names), operand, step.unit, extent, is_last, may_point_past)
+
+
+def _names_a_later_row(statement: str, array: str) -> bool:
+    """Clang adds a constant row last. Row 0 does not count, since `tile[0][i]` is a common way to walk all of it."""
+    rows = re.findall(rf"(?<![\w.]){array}\s*\[\s*([^\]]*?)\s*\]", statement)
+    return any(row.isdigit() for row in rows) and "0" not in rows
 
 
 def _extent(declared: VariableInfo, stride: int) -> int:

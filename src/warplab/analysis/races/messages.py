@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 
+from warplab.analysis.advice.fixed_launch import Advice
 from warplab.analysis.advice.statements import statements_of
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.logs.records import Race
-from warplab.analysis.races.pairs import OTHER_BLOCK, SAME_WARP, RacingPair
+from warplab.analysis.races.pairs import OTHER_BLOCK, SAME_BLOCK, SAME_WARP, RacingPair
 from warplab.english import PAST_TENSE, on_line, plural
-from warplab.findings import Finding
+from warplab.findings import Severity
 from warplab.hardware import WARP_SIZE
 
 _ONE_WARP_ALONE = re.compile(r"\b__syncwarp\b|<\s*(?:32|warpSize)\s*\)")
@@ -24,7 +25,8 @@ def describe_races(conflicts: list[RacingPair], context: LaunchContext) -> list[
             mistakes.append([conflict])
         else:
             mistake.append(conflict)
-    return [_describe(mistake, context) for mistake in mistakes]
+    between_warps = {line for conflict in conflicts if conflict.distance == SAME_BLOCK for line in conflict.lines}
+    return [_describe(mistake, context, bool(mistake[0].lines & between_warps)) for mistake in mistakes]
 
 
 def _may_be_a_peek(conflict: RacingPair) -> bool:
@@ -33,7 +35,7 @@ def _may_be_a_peek(conflict: RacingPair) -> bool:
     return conflict.atomic in ("max", "min") and read_line == min(conflict.lines, key=lambda line: line or 0)
 
 
-def _describe(mistake: list[RacingPair], context: LaunchContext) -> Race:
+def _describe(mistake: list[RacingPair], context: LaunchContext, spans_warps: bool) -> Race:
     conflict = mistake[0]
     first, second = conflict.first, conflict.second
     other = context.who(first.block, first.thread) if first.block != second.block else context.thread_name(first.thread)
@@ -49,12 +51,11 @@ def _describe(mistake: list[RacingPair], context: LaunchContext) -> Race:
     if more:
         amount = plural(more, "more element")
         fact += f" The same goes for {'' if conflict.counted_all else 'at least '}{amount} of {second.array.name}."
-    message = f"{fact} {_advice(conflict, context)}"
+    step = _other_advice(conflict, context)
+    advice = Advice(step) if step else _barrier_advice(conflict, context, spans_warps)
     fields: dict[str, str | int] = {"array": second.array.name, "index": second.index}
-    finding = Finding(
-        "race", "warning" if conflict.harmless else "error", second.line, message, _code(conflict), fields
-    )
-    return Race(finding, first, second)
+    severity: Severity = "warning" if conflict.harmless else "error"
+    return Race(advice.finding("race", severity, second.line, fact, _code(conflict), fields), first, second)
 
 
 def _code(conflict: RacingPair) -> str:
@@ -65,7 +66,8 @@ def _code(conflict: RacingPair) -> str:
     )
 
 
-def _advice(conflict: RacingPair, context: LaunchContext) -> str:
+def _other_advice(conflict: RacingPair, context: LaunchContext) -> str | None:
+    """For a race that no barrier should mend."""
     first, second = conflict.first, conflict.second
     kinds = {first.kind, second.kind}
     own = "Give each thread an element of its own"
@@ -100,23 +102,34 @@ def _advice(conflict: RacingPair, context: LaunchContext) -> str:
             "Blocks run in any order, and __syncthreads() does not reach across them. Write to another array, or "
             f"finish in a second launch.{fence * ('atomic' in context.source)}"
         )
-    return _barrier_advice(conflict, context)
+    return None
 
 
-def _barrier_advice(conflict: RacingPair, context: LaunchContext) -> str:
-    first, second = conflict.first, conflict.second
-    reason, barrier = "", "__syncthreads()"
+def _barrier_advice(conflict: RacingPair, context: LaunchContext, spans_warps: bool) -> Advice:
+    """`spans_warps`: these lines also race between warps, though perhaps in another array."""
+    if conflict.distance != SAME_WARP or spans_warps:
+        return Advice(_place("__syncthreads()", conflict, context))
     if conflict.across_shuffle:
-        reason, barrier = "A shuffle passes values between lanes, but is no barrier for memory. ", "__syncwarp()"
-    elif conflict.distance == SAME_WARP:
-        reason = "The lanes of a warp need not run in step. "
-        # A block of one warp has no other races to show, so these say nothing of what a larger block would need.
-        if context.block_size > WARP_SIZE:
-            barrier = "__syncwarp()"
-        elif _ONE_WARP_ALONE.search(statements_of(context.source).code):
-            barrier = "__syncthreads(), or __syncwarp() in code that only one warp runs,"
-    if first.kind == "load" and first.line == second.line and not conflict.in_headers:
-        return f"{reason}Read into a variable first, and put {barrier} between that and the write."
-    if first.kind == "load":
-        return f"{reason}Put {barrier} after the read, so that it is over before anything is overwritten."
-    return f"{reason}Put {barrier} between {'the write and the read' if second.kind == 'load' else 'the two'}."
+        reason = "A shuffle passes values between lanes, but is no barrier for memory."
+        return Advice(f"{reason} {_place('__syncwarp()', conflict, context)}")
+    reason = "The lanes of a warp need not run in step."
+    one_warp_alone = _ONE_WARP_ALONE.search(statements_of(context.source).code)
+    if context.block_size > WARP_SIZE:
+        barrier = "__syncwarp()" if one_warp_alone else "__syncwarp() or __syncthreads()"
+        return Advice(f"{reason} {_place(barrier, conflict, context)}")
+    # A block of one warp can show no other race, so this one says nothing of what a larger block would need.
+    step = _place("__syncthreads()", conflict, context)
+    in_a_warp = f"{reason} {step} In code that only ever runs in one warp, use __syncwarp()."
+    if one_warp_alone:
+        return Advice(in_a_warp)
+    return Advice(in_a_warp, step) if context.block_size == WARP_SIZE else Advice(step)
+
+
+def _place(barrier: str, conflict: RacingPair, context: LaunchContext) -> str:
+    first, second = conflict.first, conflict.second
+    if first.kind != "load":
+        return f"Put {barrier} between {'the write and the read' if second.kind == 'load' else 'the two'}."
+    uses = re.findall(rf"(?<!\w){re.escape(first.array.name)}\s*\[", statements_of(context.source).at(first.line))
+    if first.line == second.line and len(uses) > 1:
+        return f"Read into a variable first, and put {barrier} between that and the write."
+    return f"Put {barrier} after the read, so that it is over before anything is overwritten."

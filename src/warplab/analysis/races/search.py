@@ -16,6 +16,7 @@ from warplab.analysis.races.screen import Suspects
 from warplab.analysis.races.shadow_memory import MemoryKey
 from warplab.analysis.replay import Replay
 from warplab.compiler.protocol import Build
+from warplab.compiler.signatures import CType
 from warplab.sim import Observer, Result
 
 Run = Callable[[Sequence[Observer]], Result]
@@ -44,11 +45,21 @@ def _racing_pairs(finder: RaceFinder, run: Run) -> list[RacingPair]:
 
 
 def _is_the_librarys_affair(pair: RacingPair) -> bool:
-    """NVIDIA's collectives let lanes store one value, and lean on their own shuffles. The reader can mend neither.
+    """NVIDIA's collectives let lanes store one value, and lean on their shuffles. Tiles keep their scratch in order.
 
-    Any other race in a header's code is the caller's, such as CUB's storage used again with no barrier.
+    The reader can mend none of that. Any other race in a header's code is the caller's, such as CUB's storage used
+    again with no barrier.
     """
-    return pair.in_headers and pair.first.array.space == "shared" and (pair.same_value or pair.across_shuffle)
+    array = pair.first.array
+    if not pair.in_headers or array.space != "shared":
+        return False
+    return pair.same_value or pair.across_shuffle or _is_tile_scratch(array.element_type)
+
+
+def _is_tile_scratch(declared: CType | None) -> bool:
+    if declared is None:
+        return False
+    return declared.name.startswith("block_tile_memory") or any(_is_tile_scratch(m.type) for m in declared.members)
 
 
 def _excuse_peeks(pairs: list[RacingPair], context: LaunchContext) -> None:
