@@ -30,6 +30,7 @@ MeaningCode = Literal[
     "macro-clash",
     "unknown-option",
     "needs-newer-card",
+    "needs-nvrtc",
     "out-of-memory",
     # Declarations
     "host-code",

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 Category = Literal["number", "pointer", "array", "struct", "opaque"]
+DEEPEST_STRUCT = 16  # structs that point at each other would otherwise be described along every path
 
 
 @dataclass(frozen=True)

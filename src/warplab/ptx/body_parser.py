@@ -47,6 +47,7 @@ class _BodyParser:
         self.last_label = ""
         self.own_files = own_files
         self.line: int | None = None
+        self.in_header = True
         self.line_at: dict[tuple[str, ...], int | None] = {}
 
     def parse(self, text: str) -> Body:
@@ -74,7 +75,8 @@ class _BodyParser:
 
     def _locate(self, directive: str) -> None:
         here, *inlined_at = _LOCATION.findall(directive)
-        if here[0] in self.own_files:
+        self.in_header = here[0] not in self.own_files
+        if not self.in_header:
             self.line = int(here[1]) or self.line
         elif inlined_at:
             caller = inlined_at[0]
@@ -113,6 +115,7 @@ class _BodyParser:
         if opcode == "call":
             words = _call_operands(words)
         instruction = Instruction(opcode, tuple(modifiers), tuple(map(self._operand, words)), self.line)
+        instruction.in_header = self.in_header
         _find_registers(instruction)
         if label:
             self.branches.append((instruction, label, self.scope))

@@ -79,6 +79,7 @@ class Instruction:
     writes: tuple[int, ...] = ()
     guard: Register | None = None
     targets: tuple[int, ...] = ()  # positions of the instructions that a branch may go to
+    in_header: bool = False  # its own code is a header's, though it may carry the line that it was inlined at
 
     @property
     def name(self) -> str:

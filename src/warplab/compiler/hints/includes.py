@@ -5,6 +5,8 @@ import re
 from warplab.compiler.source.header_names import is_cuda_header
 from warplab.compiler.source.lexer import code_lines
 
+_LIBRARIES = {"cub": "CUB", "thrust": "Thrust", "cuda": "this part of libcu++", "mma.h": "the tensor cores' WMMA"}
+
 
 def explain_refusal(written: str) -> str:
     if re.match(r"\s*#\s*(?:line|\d)", written):
@@ -14,14 +16,22 @@ def explain_refusal(written: str) -> str:
         return explain_missing_header(named[1])
     what = f'#include of "{named[1]}"' if named else "directive"
     return (
-        f"this {what} is refused: an answer may include only CUDA's own headers, such as <cuda_fp16.h>, each by its "
-        "plain name. Remove the line: printf, assert and the math functions need no header."
+        f"this {what} is refused: an answer may include only CUDA's own headers, such as <cuda_fp16.h>, and <stdio.h>, "
+        "<math.h>, <float.h>, <limits.h> and <stdint.h>, each by its plain name. Remove the line."
     )
+
+
+def describe_missing(name: str) -> str:
+    """A header together with its library's name. Anything else stays as it is."""
+    library = _LIBRARIES.get(name.partition("/")[0])
+    return f"{library} (<{name}>)" if library else f"<{name}>" if is_cuda_header(name) else name
 
 
 def explain_missing_header(name: str) -> str:
     if name.startswith("cupy/"):
         advice = "It comes with CuPy, which is not installed here."
+    elif name == "cuda.h":
+        advice = "It is for host code. Remove the line."
     elif is_cuda_header(name):
         advice = "Check its spelling. CUDA's headers come in the packages nvidia-cuda-runtime and nvidia-cuda-cccl."
     elif name.startswith("curand"):

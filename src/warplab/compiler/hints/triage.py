@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from warplab.compiler.diagnostics import SYNTAX_CODES, Diagnostic
+from warplab.compiler.hints.includes import describe_missing
 from warplab.compiler.hints.pasted_text import pasted_text
 from warplab.compiler.hints.rules import explain
 from warplab.compiler.source.lexer import code_lines
@@ -39,6 +40,7 @@ def errors_of(diagnostics: Iterable[Diagnostic], source: str) -> list[Finding]:
         elif not (code == "undefined-name" and diagnostic.subject in names_in_doubt) and not lost_its_place:
             finding = _explained(diagnostic, source)
             errors.setdefault(finding.line, finding)
+        lost_its_place |= code == "needs-nvrtc"
         lost_its_place |= bool(pasted) or (code in SYNTAX_CODES and code != "expected-semicolon")
         names_in_doubt.update(re.findall(r"\w+", code_lines(source)[line - 1]) if line else ())
     return list(errors.values())
@@ -53,12 +55,18 @@ def _explained(diagnostic: Diagnostic, source: str) -> Finding:
 
 
 def _unsupported_feature(diagnostic: Diagnostic, source: str) -> Finding | None:
-    """Good CUDA that fails only because of what we compile for."""
+    """Good CUDA that fails only because of what we compile for, or with."""
     line = diagnostic.line
     if diagnostic.code == "needs-newer-card":
         message = (
             f"{diagnostic.subject} needs a newer card than the T4 (compute capability 7.5), which the simulator "
             "compiles for. Launch this kernel on such a card, or rewrite that part."
+        )
+        return Finding("unsupported", "error", line, message, diagnostic.code, {"name": diagnostic.subject})
+    if diagnostic.code == "needs-nvrtc":
+        message = (
+            f"{describe_missing(diagnostic.subject)} cannot be compiled here, where Warplab uses clang. It needs "
+            "NVIDIA's compiler, NVRTC: open the notebook in Colab, or run it on Linux with WARPLAB_COMPILER unset."
         )
         return Finding("unsupported", "error", line, message, diagnostic.code, {"name": diagnostic.subject})
     if line and "<<<" in code_lines(source)[line - 1] and _in_device_code(source, line):

@@ -10,19 +10,21 @@ import numpy as np
 from warplab.compiler.mangling import demangle, symbols_of_static
 from warplab.compiler.nvrtc.driver import SOURCE_NAME
 from warplab.compiler.nvrtc.dwarf import At, Entry, Expression, Tag, offset_in, read_entries
-from warplab.compiler.signatures import CType, Member, Parameter, Signature, VariableInfo
+from warplab.compiler.signatures import DEEPEST_STRUCT, CType, Member, Parameter, Signature, VariableInfo
 from warplab.compiler.source.probes import PROBE_PREFIX
 
 _VOID = CType("void", "opaque", 0)
 _KIND_OF_ENCODING = {0x02: "b", 0x04: "f", 0x05: "i", 0x06: "i", 0x07: "u", 0x08: "u", 0x10: "u"}
 _QUALIFIERS = (Tag.CONST, Tag.VOLATILE, Tag.RESTRICT, Tag.TYPEDEF)
 
+Enclosing = frozenset[Entry]  # the structs whose members are being described
+
 
 class DebugInfo:
     def __init__(self, ptx: str) -> None:
         self._entries = read_entries(ptx)
         self._source_files = {int(n) for n in re.findall(rf'\.file\s+(\d+) "{re.escape(SOURCE_NAME)}"', ptx)}
-        self._types: dict[tuple[Entry, bool], CType] = {}
+        self._types: dict[tuple[Entry, Enclosing], CType] = {}
 
     def signatures(self, symbols: Iterable[str]) -> dict[str, Signature]:
         wanted = set(symbols)
@@ -74,25 +76,24 @@ class DebugInfo:
         element = declared.target if declared.category == "array" and declared.target else declared
         return VariableInfo(name, element, declared.shape, self._line(entry))
 
-    def _type(self, entry: Entry | None, in_struct: bool = False) -> CType:
+    def _type(self, entry: Entry | None, within: Enclosing = frozenset()) -> CType:
         if entry is None:
             return _VOID
-        if (entry, in_struct) not in self._types:
-            self._types[entry, in_struct] = self._describe(entry, in_struct)
-        return self._types[entry, in_struct]
+        if (entry, within) not in self._types:
+            self._types[entry, within] = self._describe(entry, within)
+        return self._types[entry, within]
 
-    def _describe(self, entry: Entry, in_struct: bool) -> CType:
+    def _describe(self, entry: Entry, within: Enclosing) -> CType:
         name, size = entry.get(At.NAME) or "", entry.get(At.BYTE_SIZE) or 0
         if entry.tag in _QUALIFIERS:
-            inner = self._type(entry.get(At.TYPE), in_struct)
+            inner = self._type(entry.get(At.TYPE), within)
             return replace(inner, name=name or inner.name, const=inner.const or entry.tag == Tag.CONST)
         if entry.tag in (Tag.POINTER, Tag.REFERENCE):
-            # A member may point at its own struct, and nothing here needs to follow it.
-            target = _VOID if in_struct else self._type(entry.get(At.TYPE))
+            target = self._type(entry.get(At.TYPE), within)
             sign = "&" if entry.tag == Tag.REFERENCE else "*"
             return CType(f"{'const ' * target.const}{target.name}{sign}", "pointer", 8, target=target)
         if entry.tag == Tag.ARRAY:
-            return self._array(entry, in_struct)
+            return self._array(entry, within)
         if entry.tag == Tag.BASE_TYPE and entry.get(At.ENCODING) in _KIND_OF_ENCODING and size in (1, 2, 4, 8):
             return CType(name, "number", size, np.dtype(f"{_KIND_OF_ENCODING[entry.get(At.ENCODING)]}{size}"))
         if entry.tag == Tag.ENUM and size in (1, 2, 4, 8):
@@ -101,16 +102,19 @@ class DebugInfo:
         if name == "__half":
             return CType(name, "number", 2, np.dtype(np.float16))
         if entry.tag in (Tag.STRUCT, Tag.CLASS, Tag.UNION):
+            if entry in within or len(within) > DEEPEST_STRUCT:  # it points at itself
+                return _VOID
+            inside = within | {entry}
             members = tuple(
-                Member(member.get(At.NAME) or "", _member_offset(member), self._type(member.get(At.TYPE), True))
+                Member(member.get(At.NAME) or "", _member_offset(member), self._type(member.get(At.TYPE), inside))
                 for member in entry.children_tagged(Tag.MEMBER, Tag.INHERITANCE)
                 if member.get(At.MEMBER_LOCATION) is not None or entry.tag == Tag.UNION
             )
             return CType(name or "struct", "struct", size, members=members)
         return CType(name or "function", "opaque", size)
 
-    def _array(self, entry: Entry, in_struct: bool) -> CType:
-        element = self._type(entry.get(At.TYPE), in_struct)
+    def _array(self, entry: Entry, within: Enclosing) -> CType:
+        element = self._type(entry.get(At.TYPE), within)
         shape = tuple(_length(axis) for axis in entry.children_tagged(Tag.SUBRANGE))
         if element.category == "array" and element.target:
             shape, element = shape + element.shape, element.target

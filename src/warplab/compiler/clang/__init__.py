@@ -1,0 +1,1 @@
+"""Clang, to LLVM IR, to our program: the compiler for browsers, and for machines without NVRTC."""

@@ -1,0 +1,90 @@
+"""CUDA C++ to LLVM IR: the files that clang is given, and the cache of what it answered."""
+
+import re
+from dataclasses import astuple, dataclass
+from functools import cache
+from pathlib import Path
+
+from warplab.compiler import cache as disk
+from warplab.compiler.clang.log import NAMES_FILE, SOURCE_NAME, read_log
+from warplab.compiler.clang.options import arguments_for, optimiser_arguments, reads_files
+from warplab.compiler.clang.runners import Outcome, native_program, run_clang, uses_host
+from warplab.compiler.clang.whole_copies import may_copy_vectors, with_whole_copies
+from warplab.compiler.diagnostics import CompileError, Diagnostic
+from warplab.compiler.protocol import Target, TranslationUnit
+from warplab.compiler.source.include_guard import guard
+from warplab.compiler.source.standard_headers import INCLUDE_FOLDER
+
+NAME_PREFIX = "__warplab_name_"
+"""With its number: the variable that holds the address of each name expression."""
+
+_FOLDERS = (Path(__file__).parent / "include", INCLUDE_FOLDER)  # clang sees them as one
+_MAIN = "warplab_main.cu"
+_IR_FILE = "kernel.ll"
+_DEVICE_VARIABLES = "#pragma clang attribute push(__attribute__((device)), apply_to = variable(is_global))"
+
+
+@dataclass(frozen=True)
+class IrOutput:
+    text: str
+    warnings: tuple[Diagnostic, ...]
+
+
+def compile_ir(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutput:
+    """Raises `CompileError`."""
+    arguments = [*arguments_for(unit.options, target, optimised), "-isystem", "include", _MAIN]
+    text, headers = unit.source, ["warplab/prelude.h"]
+    if unit.untrusted:
+        guarded = guard(text, _FOLDERS)
+        text, headers = guarded.text, [*headers, *map(_name_of, guarded.headers)]
+    main = [*(f"#include <{header}>" for header in headers), _DEVICE_VARIABLES, f'#include "{SOURCE_NAME}"']
+    main += ["#pragma clang attribute pop", f'#line 1 "{NAMES_FILE}"']
+    for number, expression in enumerate(unit.name_expressions):
+        main.append(
+            f"__device__ const void* {NAME_PREFIX}{number} = (const void*)&{' '.join(expression.split()).lstrip('&')};"
+        )
+    files = {**_headers(), SOURCE_NAME: text + "\n", _MAIN: "\n".join(main) + "\n"}
+
+    # A file of the host can change behind the cache's back.
+    is_closed = unit.untrusted or not (
+        reads_files(arguments) or re.search(r'\b(?:include|embed)\s*[<"](?:[./]|\w:)', text)
+    )
+    cached, in_two_steps = is_closed and not uses_host(), optimised and may_copy_vectors(text)
+    outcome = _run(["-disable-llvm-passes"] * in_two_steps + arguments, files, unit.untrusted, cached)
+    diagnostics = read_log(outcome.stderr, unit.source, failed=outcome.status != 0)
+    if in_two_steps and not outcome.status:
+        arguments = [*optimiser_arguments(target, optimised), "-x", "ir", _IR_FILE]
+        outcome = _run(arguments, {_IR_FILE: with_whole_copies(outcome.stdout)}, unit.untrusted, cached)
+        diagnostics += read_log(outcome.stderr, unit.source, failed=True) if outcome.status else []
+    if outcome.status:
+        raise CompileError(diagnostics)
+    return IrOutput(outcome.stdout, tuple(diagnostics))
+
+
+def _run(arguments: list[str], files: dict[str, str], confined: bool, cached: bool) -> Outcome:
+    if not cached:
+        return run_clang(arguments, files, confined)
+    key = disk.key_of(_installation(), arguments, files, confined)
+    if stored := disk.load(key):
+        return Outcome(*stored)
+    outcome = run_clang(arguments, files, confined)
+    if not outcome.status:
+        disk.store(key, astuple(outcome))
+    return outcome
+
+
+@cache
+def _installation() -> tuple[str, int, int]:
+    """Tells one native clang from another, without starting it."""
+    status = Path(native_program()).stat()
+    return native_program(), status.st_size, status.st_mtime_ns
+
+
+def _name_of(header: Path) -> str:
+    return next(header.relative_to(folder).as_posix() for folder in _FOLDERS if header.is_relative_to(folder))
+
+
+@cache
+def _headers() -> dict[str, str]:
+    paths = sorted(path for folder in _FOLDERS for path in folder.rglob("*") if path.is_file())
+    return {f"include/{_name_of(path)}": path.read_text(encoding="utf-8") for path in paths}

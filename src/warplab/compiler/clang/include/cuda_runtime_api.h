@@ -1,0 +1,1 @@
+// All that a kernel can use of this header is in the prelude.
