@@ -13,6 +13,7 @@ from warplab.classroom import commands as classroom_commands
 from warplab.classroom.quiz import command as quiz_command
 from warplab.exercises import commands as exercise_commands
 from warplab.inputs.errors import InputError
+from warplab.programs import command as run_command
 from warplab.publishing import build_command, notebooks_command, serve_command
 
 BAD_CALL = 2
@@ -21,7 +22,13 @@ BAD_CALL = 2
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="warplab", description="Learn, check and grade CUDA, with or without a GPU.")
     subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
-    modules = {"notebooks": notebooks_command, "build": build_command, "serve": serve_command, "doctor": doctor}
+    modules = {
+        "run": run_command,
+        "notebooks": notebooks_command,
+        "build": build_command,
+        "serve": serve_command,
+        "doctor": doctor,
+    }
     for name, module in modules.items():
         description = module.__doc__ or ""
         command = subparsers.add_parser(name, help=re.split(r"\.\s|\.$", description)[0], description=description)
