@@ -8,7 +8,7 @@ import sys
 import uuid
 from pathlib import Path
 
-from warplab.compiler.nvrtc.driver import nvrtc_version
+from warplab.compiler.loading import default_compiler
 
 RESULTS = Path(__file__).parent / "results"
 
@@ -27,8 +27,8 @@ def as_new(source: str) -> str:
 
 
 def finish(name: str, results: dict, missed: list[str], store: bool) -> None:
-    nvrtc = ".".join(map(str, nvrtc_version()))
-    machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, NVRTC {nvrtc}"
+    compiler = f"{default_compiler().name} {default_compiler().version()}"
+    machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {compiler}"
     stamp = {"date": datetime.date.today().isoformat(), "machine": machine}
     text = json.dumps({**stamp, **results, "missed": missed}, indent=1)
     print(text)

@@ -2,6 +2,9 @@
 
 Times the whole `warplab grade` command on classes of 200 and 2,000, and watches its workers' memory. At those sizes it
 writes benchmarks/results/grading.json. Exits with 1 if a target is missed. Run it on an idle machine.
+
+With `--beside FOLDER [SIZE]`, it grades one class with this library and with the one in FOLDER, such as the `src` of
+an earlier release, and compares their times. It writes benchmarks/results/grading_beside.json at the size of 200.
 """
 
 import contextlib
@@ -10,6 +13,7 @@ import json
 import os
 import random
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -28,6 +32,8 @@ POINTS = 10
 SECONDS_A_STUDENT = 180 / 200
 # A worker's memory goes up and down with the answer in hand, so two peaks differ a little without any growth.
 MEMORY_NOISE = 1.05
+MOST_SLOWDOWN = 1.5
+COMMAND = [sys.executable, "-m", "warplab", "grade", "week.toml", "submissions", "-o"]
 
 
 def write_class(folder: Path, size: int) -> dict[str, list[bool]]:
@@ -62,11 +68,10 @@ def workers_memory(parent: int) -> dict[int, float]:
 
 def grade(folder: Path, size: int) -> dict:
     key = write_class(folder, size)
-    command = [sys.executable, "-m", "warplab", "grade", "week.toml", "submissions", "-o", "graded"]
     environment = {**os.environ, "WARPLAB_CACHE_DIR": str(folder / "cache")}
     samples = defaultdict(list)
     start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, env=environment, stdout=sys.stderr)
+    process = subprocess.Popen([*COMMAND, "graded"], cwd=folder, env=environment, stdout=sys.stderr)
     while process.poll() is None:
         for worker, megabytes in workers_memory(process.pid).items():
             samples[worker].append(megabytes)
@@ -87,8 +92,31 @@ def grade(folder: Path, size: int) -> dict:
     }
 
 
+def timed_with(folder: Path, name: str, library: dict[str, str]) -> dict[str, float]:
+    environment = {**os.environ, **library, "WARPLAB_CACHE_DIR": str(folder / f"cache-{name}")}
+    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([*COMMAND, name], cwd=folder, env=environment, stdout=sys.stderr, check=True)
+    taken, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return {"seconds": round(taken, 1), "processor_seconds": round(used, 1)}
+
+
+def beside(library: Path, size: int = SIZES[0]) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        write_class(folder := Path(name), size)
+        other = timed_with(folder, "other", {"PYTHONPATH": str(library.resolve())})
+        this = timed_with(folder, "this", {})
+    ratios = {key: round(this[key] / other[key], 2) for key in this}
+    missed = [f"at most {MOST_SLOWDOWN} times as long"] * (ratios["seconds"] > MOST_SLOWDOWN)
+    results = {"submissions": size, "this": this, "other": other, "ratios": ratios}
+    finish("grading_beside", results, missed, store=size == SIZES[0])
+
+
 def main() -> None:
     use_cores(2)
+    if sys.argv[1:2] == ["--beside"]:
+        beside(Path(sys.argv[2]), *map(int, sys.argv[3:]))
+        return
     sizes = list(map(int, sys.argv[1:])) or SIZES
     runs = []
     for size in sizes:
