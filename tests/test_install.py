@@ -157,6 +157,18 @@ def test_the_same_files_give_the_same_wheel(tmp_path):
     assert zipfile.ZipFile(first).testzip() is None
 
 
+def test_both_ways_ask_for_the_same_packages(from_wheel, from_git):
+    def asked(installation, **environment):
+        [distribution] = metadata.distributions(name="warplab", path=[str(installation.site_packages)])
+        requirements = map(Requirement, distribution.requires)
+        return {(r.name, r.specifier) for r in requirements if not r.marker or r.marker.evaluate(environment)}
+
+    for platform in ("linux", "darwin"):
+        for extra in ("", *project()["project"]["optional-dependencies"]):
+            environment = {"sys_platform": platform, "extra": extra}
+            assert asked(from_wheel, **environment) == asked(from_git, **environment)
+
+
 def requirements_on(platform):
     requirements = map(Requirement, project()["project"]["dependencies"])
     return {r.name for r in requirements if not r.marker or r.marker.evaluate({"sys_platform": platform})}

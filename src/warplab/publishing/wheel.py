@@ -63,7 +63,10 @@ def _metadata() -> dict[str, str]:
     ]
     for extra, requirements in table["optional-dependencies"].items():
         fields.append(f"Provides-Extra: {extra}")
-        fields.extend(f"Requires-Dist: {requirement}; extra == '{extra}'" for requirement in requirements)
+        for requirement in requirements:
+            package, _, marker = requirement.partition(";")
+            condition = f"({marker.strip()}) and " if marker else ""
+            fields.append(f"Requires-Dist: {package}; {condition}extra == '{extra}'")
     scripts = "".join(f"{name} = {target}\n" for name, target in table["scripts"].items())
     return {
         "METADATA": "\n".join(fields) + "\n",
