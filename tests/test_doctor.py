@@ -59,18 +59,33 @@ def test_a_remedy_for_cuda_12_leaves_no_nvrtc_13_for_cupy_to_load(facts):
         (gpu_machine(driver_cuda=13000), "gpu"),
         (gpu_machine(setting="cpu", cupy={}, cupy_error="no module"), "simulator"),
         (Installation("linux", nvrtc=(13, 0)), "simulator"),
+        (Installation("linux", clang="22.1"), "simulator"),
     ],
 )
 def test_a_sound_machine_has_no_fault(machine, device):
     assert (list(diagnose(machine)), chosen_device(machine)) == ([], device)
 
 
-def test_a_mac_is_sent_to_colab_and_the_site():
-    mac = Installation("darwin")
+def test_a_mac_with_clang_is_well_and_is_told_what_needs_colab():
+    mac = Installation("darwin", clang="22.1")
     report = describe(mac, list(diagnose(mac)))
-    assert "Colab" in report
-    assert "site" in report
-    assert "pip" not in report
+    assert all(words in report for words in ("clang 22.1", "simulator", "Colab", "All is well."))
+
+
+@pytest.mark.parametrize(
+    ("machine", "remedy"),
+    [
+        (Installation("darwin"), "install 'ziglang"),
+        (Installation("darwin", compiler_setting="nvrtc"), "unset WARPLAB_COMPILER"),
+        (Installation("linux", nvrtc=(13, 0), compiler_setting="clang"), "install 'ziglang"),
+        (Installation("linux", nvrtc=(13, 0), compiler_setting="gcc"), "unset WARPLAB_COMPILER"),
+        (Installation("linux"), "nvidia-cuda-nvrtc==13"),
+        (gpu_machine(nvrtc=None, clang="22.1"), "nvidia-cuda-nvrtc-cu12"),
+    ],
+)
+def test_a_missing_compiler_has_one_command(machine, remedy):
+    [fault] = diagnose(machine)
+    assert remedy in fault.remedy
 
 
 def test_this_machine_is_examined():
@@ -83,7 +98,7 @@ def test_this_machine_is_examined():
 def test_a_machine_without_nvrtc_is_told_what_to_install(tmp_path):
     (tmp_path / "cuda").mkdir()
     (tmp_path / "cuda" / "__init__.py").touch()  # hides the real bindings
-    result = doctor(WARPLAB_DEVICE="cpu", PYTHONPATH=str(tmp_path))
+    result = doctor(WARPLAB_DEVICE="cpu", WARPLAB_COMPILER="nvrtc", PYTHONPATH=str(tmp_path))
     assert result.returncode == 1
     assert "pip install 'cuda-bindings==13.*'" in result.stdout
 

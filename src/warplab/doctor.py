@@ -1,6 +1,7 @@
-"""Report the driver, GPU, CuPy and NVRTC, and give the command that mends each fault."""
+"""Report the driver, GPU, CuPy and compiler, and give the command that mends each fault."""
 
 import argparse
+import contextlib
 import dataclasses
 import importlib
 import json
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from warplab import device
+from warplab.compiler.clang import runners
 from warplab.findings import KernelError
 from warplab.publishing.address import find_address
 from warplab.publishing.colab import COMPILER_WHEELS, TESTED_RELEASES, installed_versions
@@ -34,6 +36,8 @@ class Installation:
     cupy_error: str = ""
     nvrtc: tuple[int, int] | None = None
     missing_headers: list[str] = field(default_factory=list)
+    clang: str | None = None  # its version, which is asked only where clang would be used
+    compiler_setting: str = ""  # WARPLAB_COMPILER
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,8 @@ def run(args: argparse.Namespace) -> int:
     machine = examine()
     faults = list(diagnose(machine))
     if args.json:
-        report = {"warplab": version(), **dataclasses.asdict(machine), "device": chosen_device(machine)}
+        chosen = {"device": chosen_device(machine), "compiler": chosen_compiler(machine)}
+        report = {"warplab": version(), **dataclasses.asdict(machine), **chosen}
         print(json.dumps({**report, "faults": [dataclasses.asdict(fault) for fault in faults]}, indent=2))
     else:
         print(describe(machine, faults))
@@ -58,6 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def examine() -> Installation:
+    from warplab.compiler.clang.compiler import Clang
     from warplab.compiler.nvrtc.driver import nvrtc_version
 
     machine = Installation(sys.platform, os.environ.get("WARPLAB_DEVICE", "").strip().lower() or "auto")
@@ -72,18 +78,18 @@ def examine() -> Installation:
         machine.gpus = [f"{name} (driver {driver})" for name, driver, _ in cards]
         machine.capability = float(cards[0][2]) if cards else None
         machine.cupy_error = _try_cupy()
-    try:
+    machine.compiler_setting = os.environ.get("WARPLAB_COMPILER", "").strip().lower()
+    with contextlib.suppress(KernelError):
         machine.nvrtc = nvrtc_version()
-    except KernelError:
-        return machine
-    machine.missing_headers = [header for header in HEADERS if not _can_include(header)]
+    if _wanted_compiler(machine) == "clang":
+        with contextlib.suppress(KernelError):
+            machine.clang = Clang().version()
+    elif machine.nvrtc and _wanted_compiler(machine) == "nvrtc":
+        machine.missing_headers = [header for header in HEADERS if not _can_include(header)]
     return machine
 
 
 def diagnose(machine: Installation) -> Iterator[Problem]:
-    if machine.platform == "darwin":
-        yield Problem("NVIDIA makes no NVRTC for macOS, so kernels cannot be compiled here.", _instead_of_a_mac())
-        return
     if machine.setting not in ("auto", "cpu", "gpu"):
         yield Problem(f"WARPLAB_DEVICE is {machine.setting!r}, which is neither cpu nor gpu.", "unset WARPLAB_DEVICE")
     elif machine.setting == "gpu" and not machine.driver_cuda and not machine.driver_error:
@@ -93,13 +99,25 @@ def diagnose(machine: Installation) -> Iterator[Problem]:
             yield Problem(machine.driver_error, "nvidia-smi")
         elif machine.driver_cuda:
             yield from _cupy_faults(machine, machine.driver_cuda // 1000)
-    if machine.nvrtc is None:
+    yield from _compiler_faults(machine)
+
+
+def _compiler_faults(machine: Installation) -> Iterator[Problem]:
+    setting, is_mac = machine.compiler_setting, machine.platform == "darwin"
+    needs_nvrtc = setting == "nvrtc" or bool(machine.driver_cuda and machine.setting != "cpu")  # as CuPy does
+    if setting not in ("", "nvrtc", "clang"):
+        yield Problem(f"WARPLAB_COMPILER is {setting!r}, which is neither nvrtc nor clang.", "unset WARPLAB_COMPILER")
+    elif is_mac and setting == "nvrtc":
+        yield Problem("WARPLAB_COMPILER is nvrtc, but NVIDIA makes none for macOS.", "unset WARPLAB_COMPILER")
+    elif (is_mac or setting == "clang") and not machine.clang:
+        yield Problem("clang, which compiles the kernels here, was not found.", _pip("install", runners.REQUIREMENT))
+    elif machine.nvrtc is None and (needs_nvrtc or not machine.clang):
         major = 12 if "cupy-cuda12x" in machine.cupy else 13
         nvrtc = [f"{name}=={TESTED_RELEASES[major]}.*" for name in COMPILER_WHEELS[major]]
         remedy = _pip("install", f"cuda-bindings=={major}.*", *nvrtc)
         remedy = f"{_remove_cuda_13()} && {remedy}" if major == 12 else remedy
         yield Problem("NVRTC 12.8 or later, which compiles the kernels, was not found.", remedy)
-    elif machine.missing_headers:
+    elif machine.nvrtc and machine.missing_headers:
         major, minor = machine.nvrtc
         names = COMPILER_WHEELS[min(major, 13)][1:]
         remedy = _pip("install", "--force-reinstall", *(f"{name}=={major}.{minor}.*" for name in names))
@@ -137,10 +155,21 @@ def _remove_cuda_13() -> str:
     return _pip("uninstall", "--yes", *COMPILER_WHEELS[13])
 
 
+def _wanted_compiler(machine: Installation) -> str:
+    return machine.compiler_setting or ("nvrtc" if machine.nvrtc else "clang")
+
+
+def chosen_compiler(machine: Installation) -> str | None:
+    """The name and version of what compiles for the simulator, or None if nothing can."""
+    name = _wanted_compiler(machine)
+    release = {"nvrtc": machine.nvrtc and ".".join(map(str, machine.nvrtc)), "clang": machine.clang}.get(name)
+    return f"{name} {release}" if release else None
+
+
 def chosen_device(machine: Installation) -> str | None:
     """What `cp` will be: "gpu", "simulator", or None if kernels cannot run."""
     if machine.setting == "cpu" or (machine.setting == "auto" and not (machine.driver_cuda or machine.driver_error)):
-        return "simulator" if machine.nvrtc else None
+        return "simulator" if chosen_compiler(machine) else None
     return "gpu" if machine.setting in ("auto", "gpu") and machine.driver_cuda and not machine.cupy_error else None
 
 
@@ -154,13 +183,15 @@ def describe(machine: Installation, faults: list[Problem]) -> str:
         "CuPy": ", ".join(f"{name} {release}" for name, release in sorted(machine.cupy.items()))
         or ("none" if cuda else "none, and none is needed without a GPU"),
         "NVRTC": ".".join(map(str, machine.nvrtc)) if machine.nvrtc else "none",
+        "Compiler": chosen_compiler(machine) or "none",
         "Device": chosen_device(machine) or "none: kernels cannot run",
     }
     if machine.setting != "auto":
         rows["Device"] += f" (WARPLAB_DEVICE={machine.setting})"
-    table = "\n".join(f"{name:<9}{value}" for name, value in rows.items())
+    table = "\n".join(f"{name:<10}{value}" for name, value in rows.items())
     advice = [f"{fault.problem}\n    {fault.remedy}" for fault in faults]
-    return "\n\n".join([table, *(advice or ["All is well."])])
+    notes = [_limits_of_clang()] if _wanted_compiler(machine) == "clang" and machine.clang else []
+    return "\n\n".join([table, *notes, *(advice or ["All is well."])])
 
 
 def _pip(*arguments: str) -> str:
@@ -168,13 +199,16 @@ def _pip(*arguments: str) -> str:
     return join([sys.executable, "-m", "pip", *arguments])
 
 
-def _instead_of_a_mac() -> str:
+def _limits_of_clang() -> str:
     try:
         address = find_address()
     except BookError:
         address = None
     where = f" at {address.site_url}" if address else ""
-    return f"Read the book's site{where}, and run a chapter with its Open in Colab button."
+    return (
+        "Kernels are compiled by clang. Those that use CUB, Thrust or mma.h need NVRTC: run them on Linux, "
+        f"or with a chapter's Open in Colab button on the book's site{where}."
+    )
 
 
 def _cards() -> list[tuple[str, str, str]]:

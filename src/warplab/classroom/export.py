@@ -90,11 +90,13 @@ def _repository(assignment: Assignment, folder: Path, workflow: str, note: str) 
 
 
 def _own_pins() -> Pins:
-    compiler = default_compiler()
     try:
-        return pins_for(compiler.name.lower(), compiler.version(), installed_versions())
+        compiler = default_compiler()
+        return pins_for(compiler.name, compiler.version(), installed_versions())
     except KernelError as error:
         raise InputError(f"an export pins this machine's compiler, but {error.findings[0].message}") from None
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _script(name: str, pins: Pins, **values: object) -> bytes:
