@@ -25,11 +25,16 @@ export async function startClang(modules: ClangModules): Promise<RunClang> {
   const llvm = new Application(resources, instantiate, "llvm");
   await llvm.run(null, {}, { fetchProgress: () => undefined });
 
+  // Text alone goes to and from Python, so a precompiled header that one run writes stays here for the later ones.
+  const precompiled: Tree = {};
+
   return (args, files) => {
     const [stdout, stderr] = [new Output(), new Output()];
     let status = 0;
     try {
-      llvm.run(args, asTree(files), { stdout: stdout.write, stderr: stderr.write, synchronously: true });
+      const options = { stdout: stdout.write, stderr: stderr.write, decodeASCII: false, synchronously: true } as const;
+      const after = llvm.run(args, Object.assign(asTree(files), precompiled), options);
+      for (const [name, contents] of Object.entries(after)) if (name.endsWith(".pch")) precompiled[name] = contents;
     } catch (error) {
       // Each run has an instance of its own, so a trap or a full stack spoils no later one.
       status = error instanceof Exit ? error.code : CRASHED;

@@ -39,8 +39,8 @@ _UNUSED_IN_WHEELS = re.compile(
 )
 # Above all the catalog, whose folders hold solutions and hidden launches, and any kernel that could be an answer.
 _UNUSED_IN_WARPLAB = re.compile(
-    r"""warplab/(_book/ | classroom/ | exercises/(catalog|example)/ | figures/plots/ | timing/recordings/
-    | .*\.cu$ | publishing/(?!(live/)?(__init__|in_worker)\.py))""",
+    r"""warplab/(_book/ | classroom/ | exercises/(catalog|example)/ | figures/plots/ | programs/
+    | timing/recordings/ | .*\.cu$ | publishing/(?!(live/)?(__init__|in_worker)\.py))""",
     re.VERBOSE,
 )
 
