@@ -91,7 +91,7 @@ CASES = {
   if (i < n) out[i] = 1;""", (floats(100), 100), (3,), 4, fixed_launch="grid-stride loop"),
     "grid_too_small_for_a_student": case("launch", [], OUT_N, INDEX + """
   @[if (i < n)|for (; i < n; i += gridDim.x * blockDim.x)]@ out[i] = 1;""", (floats(100), 100), 3, 32, may_warn=True),
-    "grid_too_small_for_a_sum": short(["read 36", "of a", "Launch 4 blocks"], INDEX + """
+    "grid_too_small_for_a_sum": short(["36 of the 100 elements of a were never read", "Launch 4 blocks"], INDEX + """
   if (i >= n) return;
   atomicAdd(total, a[i]);""", (floats(100), floats(1), 100), (2,), 4, "const float* a, float* total, size_t n"),
     "grid_too_small_for_a_constant": short(["Launch 4 blocks"], INDEX + """
@@ -112,6 +112,9 @@ CASES = {
     for (int j = 0; j < n; ++j) sum += a[row * n + j] * a[j * n + col];
     out[row * n + col] = sum;
   }""", (floats(20, 20), floats(20, 20), 20), (2, 2), (3, 3), A_OUT + ", int n", (8, 8)),
+    "index_without_its_block": case("launch", ["Add blockIdx.x * blockDim.x"], OUT_N, """
+  @[|t += blockIdx.x * blockDim.x;]@
+  if (t < n) out[t] = 1;""", (floats(40), 40), 2, 32, may_warn=True, only=False),
     "block_narrower_than_a_row": case("launch", ["in steps of blockDim.x"], OUT_N, """
   @[if (t < n)|for (; t < n; t += blockDim.x)]@ out[blockIdx.x * n + t] = 1;""", (floats(3, 40), 40), 3, 32, may_warn=True),
 

@@ -132,7 +132,7 @@ CASES = {
     "writes_that_race_around_an_unused_read": case("race", ["wrote y[0]"], "int* y", """
   if (t == 0) y[0] = 1;
   @[|__syncthreads();]@
-  if (t == 1) { int unused = y[0]; unused += 1; }
+  if (t == 1) { [[maybe_unused]] int unused = y[0]; }
   @[|__syncthreads();]@
   if (t == 2) y[0] = 2; // here""", (zeros(1),), only=False),
     "peek_before_an_atomic_max": case("race", ["call atomicMax without the test"], BEST, """

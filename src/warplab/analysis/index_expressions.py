@@ -27,31 +27,29 @@ _DEEPEST = 12
 
 @dataclass(frozen=True)
 class IndexExpression:
-    evaluate: Callable[[Position], int]
+    evaluate: Callable[[Position, Sequence[bytes]], int]  # given the launch's parameters
     registers: frozenset[str] = frozenset()
     parameters: frozenset[int] = frozenset()
     has_offset: bool = False  # a parameter is added to, or taken from, something other than a constant
 
 
-def index_expression(
-    flow: Dataflow, operand: Operand, params: Sequence[bytes], depth: int = 0
-) -> IndexExpression | None:
+def index_expression(flow: Dataflow, operand: Operand, depth: int = 0) -> IndexExpression | None:
     """None for a value that comes from memory, a loop or a branch, or from arithmetic that an index seldom has."""
     origin = flow.origin(operand)
     if isinstance(origin, Immediate):
-        return None if origin.float_bits else IndexExpression(lambda _: int(origin.value))
+        return None if origin.float_bits else IndexExpression(lambda *_: int(origin.value))
     if isinstance(origin, Symbol):
         is_position = origin.name.startswith(("%tid.", "%ntid.", "%ctaid."))
-        return IndexExpression(lambda at: at.get(origin.name, 0), frozenset([origin.name])) if is_position else None
+        return IndexExpression(lambda at, _: at.get(origin.name, 0), frozenset([origin.name])) if is_position else None
     instruction = flow.definition(origin)
     if instruction is None or depth > _DEEPEST or not is_integer(instruction):
         return None
     if instruction.opcode == "ld":
-        return _parameter(instruction, origin, params)
+        return _parameter(instruction, origin)
     operation = _OPERATIONS.get(instruction.opcode)
     if operation is None or "hi" in instruction.modifiers:
         return None
-    parts = [index_expression(flow, each, params, depth + 1) for each in instruction.operands[1:]]
+    parts = [index_expression(flow, each, depth + 1) for each in instruction.operands[1:]]
     known = [part for part in parts if part]
     if len(known) < len(parts):
         return None
@@ -63,7 +61,7 @@ def index_expression(
         for term, rest in zip(terms, reversed(terms), strict=True)
     )
     return IndexExpression(
-        lambda at: operation(*(part.evaluate(at) for part in known)),
+        lambda at, params: operation(*(part.evaluate(at, params) for part in known)),
         frozenset().union(*(part.registers for part in known)),
         frozenset().union(*(part.parameters for part in known)),
         adds_parameter or any(part.has_offset for part in known),
@@ -74,11 +72,14 @@ def is_integer(instruction: Instruction) -> bool:
     return not any(modifier.startswith(("f16", "f32", "f64", "bf16")) for modifier in instruction.modifiers)
 
 
-def _parameter(load: Instruction, result: Operand, params: Sequence[bytes]) -> IndexExpression | None:
+def _parameter(load: Instruction, result: Operand) -> IndexExpression | None:
     address = load.operands[1]
     if not (isinstance(result, Register) and isinstance(address, Address) and isinstance(address.base, ParameterSlot)):
         return None
     size = int(load.modifiers[-1][1:]) // 8
     start = address.offset + size * load.writes.index(result.number)
-    value = int.from_bytes(params[address.base.index][start : start + size], "little", signed=size > 2)
-    return IndexExpression(lambda _: value, parameters=frozenset([address.base.index]))
+    number = address.base.index
+    return IndexExpression(
+        lambda _, params: int.from_bytes(params[number][start : start + size], "little", signed=size > 2),
+        parameters=frozenset([number]),
+    )

@@ -81,9 +81,10 @@ def _bind_one(parameter: Parameter, value: Any, index: int, name: str, memory: A
         if view is None:
             if declared.name.endswith("&") and isinstance(value, (int, float, np.generic)):
                 raise _Mismatch("a reference is an address, and a kernel cannot reach the host's values. Remove the &.")
-            view = _view_at(_address(value, memory), declared.target, memory)
+            address = _address(value, memory)
+            view = _view_at(address, declared.target, memory)
             if view is None:
-                return bytes(8), value
+                return address.to_bytes(8, "little"), value
         elif view.allocation.address_space is not memory:
             raise _Mismatch("its array is on another device. Make the array on the device that runs the kernel.")
         else:

@@ -77,7 +77,7 @@ def _other_advice(conflict: RacingPair, context: LaunchContext) -> str | None:
         return f"The result is the same either way, but the work is done twice. {own}, or let one thread write."
     if conflict.excuse == "unused-read":
         return (
-            "The value that was read is never used, so the result is the same either way. "
+            "In this launch the value that was read is never used, so the result is the same either way. "
             "To be rid of the race, move the read inside the if that guards its use."
         )
     if conflict.excuse == "peek":

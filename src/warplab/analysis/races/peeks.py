@@ -15,13 +15,23 @@ def only_spares_an_atomic(function: Function, line: int | None) -> bool:
     """
     flow = dataflow_of(function)
     targets = {_address(flow, each) for each in flow.instructions if _is_extreme(each)}
-    loads = [each for each in flow.instructions if each.opcode == "ld" and each.line == line]
-    loads = [load for load in loads if _address(flow, load) in targets]
+    reads = [each for each in flow.instructions if each.opcode == "ld" and _address(flow, each) in targets]
     blocks = {block.ending: block for block in ordered_blocks(flow.instructions)}
-    return bool(loads) and all(
-        branch.guard and branch in blocks and _guards_only_atomics(flow, blocks[branch], _address(flow, load))
-        for load in loads
-        for branch in _final_uses(flow, load)
+    peeks = [load for load in reads if _is_a_peek(flow, blocks, load)]
+    if any(load.line == line for load in reads):
+        return all(load in peeks for load in reads if load.line == line)
+    # The optimiser has moved the read, and its line is that of the comparison alone.
+    return any(each.opcode == "setp" and each.line == line for load in peeks for each in _dependants(flow, load))
+
+
+def _is_a_peek(flow: Dataflow, blocks: dict[Instruction | None, BasicBlock], load: Instruction) -> bool:
+    dependants = _dependants(flow, load)
+    return all(
+        each.opcode in BRANCHES
+        and each in blocks
+        and _guards_only_atomics(flow, blocks[each], _address(flow, load), dependants)
+        for each in dependants
+        if each.opcode in _HAS_EFFECT or each.opcode in BRANCHES
     )
 
 
@@ -34,18 +44,20 @@ def _address(flow: Dataflow, instruction: Instruction) -> tuple[Operand, int]:
     return flow.origin(address.base), address.offset
 
 
-def _final_uses(flow: Dataflow, load: Instruction) -> list[Instruction]:
+def _dependants(flow: Dataflow, load: Instruction) -> set[Instruction]:
     """Follows the value through arithmetic and comparisons, to the instructions that act on it."""
     found, pending = {load}, [load]
     while pending:
         readers = {reader for number in pending.pop().writes for reader in flow.readers(number)} - found
         found |= readers
         pending += [reader for reader in readers if reader.opcode not in _HAS_EFFECT]
-    return [each for each in found if each.opcode in _HAS_EFFECT or each.opcode in BRANCHES]
+    return found
 
 
-def _guards_only_atomics(flow: Dataflow, fork: BasicBlock, address: tuple[Operand, int]) -> bool:
-    """Up to where its two ways join, nothing may be left behind but such atomics' work."""
+def _guards_only_atomics(
+    flow: Dataflow, fork: BasicBlock, address: tuple[Operand, int], dependants: set[Instruction]
+) -> bool:
+    """Up to where its two ways join, they may leave nothing but such atomics' work, and a fresh copy of the value."""
     ways = [_onward(successor, fork) for successor in fork.successors]
     parted = [instruction for block in ways[0] ^ ways[1] for instruction in block]
     effects = [instruction for instruction in parted if instruction.opcode in _HAS_EFFECT]
@@ -53,7 +65,7 @@ def _guards_only_atomics(flow: Dataflow, fork: BasicBlock, address: tuple[Operan
     return (
         bool(effects)
         and all(_is_extreme(effect) and _address(flow, effect) == address for effect in effects)
-        and readers.issubset(parted)
+        and (readers - dependants).issubset(parted)
     )
 
 
