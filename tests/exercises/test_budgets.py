@@ -80,6 +80,17 @@ def test_an_atomic_is_no_read_if_its_result_is_dropped_and_is_never_charged_twic
     assert Checker(total_exercise(budget)).check(EACH_THREAD).passed
 
 
+@pytest.mark.parametrize(
+    ("compiler", "share", "passes"), [("clang", 0.9, True), ("clang", 0.5, False), ("nvrtc", 0.9, False)]
+)
+def test_a_count_that_follows_the_compiler_is_taken_from_the_solution_under_clang(monkeypatch, compiler, share, passes):
+    monkeypatch.setenv("WARPLAB_COMPILER", compiler)
+    roomy = total_exercise({"instructions": 1000})
+    [cost] = Checker(roomy).check(roomy.solution).efficient.costs
+    tight = total_exercise({"instructions": share * cost.used})
+    assert Checker(tight).check(tight.solution).passed == passes
+
+
 MATMUL = replace(find("register-tiled-matmul"), launches=[{"m": 32, "n": 32, "k": 9}])
 SUMS = "float sums[PATCH][PATCH] = {};"
 STORE = "c[(top + row + i) * N + left + col + j] = sums[i][j];"

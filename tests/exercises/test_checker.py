@@ -84,6 +84,7 @@ def test_a_missing_compiler_is_not_a_wrong_answer(monkeypatch):
     def missing():
         raise KernelError([Finding("unsupported", "error", None, "NVRTC was not found.")])
 
+    monkeypatch.setenv("WARPLAB_COMPILER", "nvrtc")
     monkeypatch.setattr("warplab.compiler.nvrtc.compiler.nvrtc_version", missing)
     with pytest.raises(InputError, match="NVRTC was not found"):
         Checker(ADD).check(ADD.solution)

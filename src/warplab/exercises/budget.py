@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from warplab.analysis.counters.totals import CONFIRMED
 from warplab.english import suggestion
 from warplab.exercises.attempt import Attempt
 from warplab.exercises.traffic import SPILL_KEYS, ByLine
@@ -28,14 +29,27 @@ _LABELS = {
 
 
 def yardstick_of(solved: Attempt) -> Yardstick:
-    atomics = {key: count for key in solved.trial.case.budget if (count := _atomics(solved, key).total())}
-    return Yardstick(solved.workload.work, solved.most_accesses, atomics)
+    extras = {cost.key: extra for cost in costs(solved) if (extra := _extra(solved, cost))}
+    return Yardstick(solved.workload.work, solved.most_accesses, extras)
 
 
 def costs(attempt: Attempt, yardstick: Yardstick | None = None) -> list[BudgetUse]:
-    """A budget is written for plain reads and writes, so the solution's own atomics are allowed on top of it."""
-    spared = yardstick.atomics if yardstick else {}
-    return [_cost(attempt, key, int(limit) + spared.get(key, 0)) for key, limit in attempt.trial.case.budget.items()]
+    extras = yardstick.extras if yardstick else {}
+    return [_cost(attempt, key, int(limit) + extras.get(key, 0)) for key, limit in attempt.trial.case.budget.items()]
+
+
+def _extra(solved: Attempt, cost: BudgetUse) -> int:
+    """A budget is written for plain reads and writes, and for NVRTC.
+
+    So the solution's atomics are allowed on top of it. And where another compiler's choices put the solution a little
+    over, the budget becomes the solution's count, with a quarter to spare. Far over, the budget itself is wrong.
+    """
+    stated, atomics = cost.budget or 0, cost.by_atomics or 0
+    plain = (cost.used or 0) - atomics
+    follows_compiler = cost.key not in (*CONFIRMED, *SUMS)
+    if follows_compiler and solved.bound.module.compiler.name != "nvrtc" and stated < plain <= stated * 3 // 2 + 1:
+        return atomics + plain * 5 // 4 - stated
+    return atomics
 
 
 def _cost(attempt: Attempt, key: str, limit: int) -> BudgetUse:

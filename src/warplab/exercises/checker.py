@@ -58,7 +58,7 @@ class Checker:
         if verdict.refusal:
             return replace(self._blank(source), refusal=verdict.refusal, compiler=verdict.compiler)
         complete = len(finished) == len(self.trials)
-        launches = f"all {len(self.trials)} launches" if len(self.trials) > 1 else "the launch"
+        launches = {1: "the launch", 2: "both launches"}.get(len(self.trials), f"all {len(self.trials)} launches")
         if complete and not verdict.correct.failed:
             verdict.correct = Judgement("passed", f"The results match the reference in {launches}.")
         if complete and not verdict.safe.failed:

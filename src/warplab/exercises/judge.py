@@ -125,7 +125,7 @@ def unfinished(attempt: Attempt) -> Judgement:
     """The simulator's own advice is to raise its limit, which a student cannot do."""
     summary = (
         "The kernel was still running when the checker had done all the work that it allows, so it is neither right "
-        "nor wrong yet. Does every loop end? If so, a few threads are probably doing the work of many: share it out."
+        "nor wrong yet. Look for a loop that never ends, or for a few threads that do the work of many."
     )
     line, hidden = attempt.limit.line if attempt.limit else None, attempt.trial.hidden
     return Judgement("not judged", summary, HIDDEN_LAUNCH if hidden else str(attempt.trial), hidden, line=line)

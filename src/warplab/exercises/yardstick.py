@@ -12,7 +12,7 @@ class Yardstick:
 
     work: int  # of its busiest thread
     accesses: int  # the most that one thread makes, repeats included
-    atomics: dict[str, int] = field(default_factory=dict)  # what its atomics add to each count of the budget
+    extras: dict[str, int] = field(default_factory=dict)  # what it needs on top of each count of the budget
 
     @property
     def thread_work(self) -> int:
