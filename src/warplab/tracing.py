@@ -49,8 +49,9 @@ def trace(
 
 
 def _simulated(kernel: Any, args: Any, shared_mem: int) -> Kernel:
-    if isinstance(kernel, SimulatedKernel):
-        return kernel.__warplab_kernel__()
+    if hasattr(kernel, "__warplab_kernel__"):
+        simulated: SimulatedKernel = kernel
+        return simulated.__warplab_kernel__()
     if from_cupy.is_cupy(kernel, "RawKernel"):
         # Its arguments may be on a simulated device already.
         given = args if isinstance(args, (tuple, list)) else ()

@@ -28,7 +28,7 @@ MISTAKES = {
     "into a size_t": ("signed-overflow", "overflows an int", "size_t at = @[|(long long)]@t * big;\nl[t] = at;"),
     "in an index": ("signed-overflow", "outside x", "f[t] = f[t] + 0 * x[(@[|(long long)]@t * big) >> 26];"),
     "in a macro": ("signed-overflow", "overflows", "l[t] = AT(@[|(long long)]@t, 1);"),
-    "a midpoint": ("signed-overflow", "+", "int low = 40 * big, high = low + t; o[t] = (@[|(long long)]@low + high) / 2;"),
+    "a midpoint": ("signed-overflow", "+", "int a = 40 * big, b = a + t; o[t] = (@[|(long long)]@a + b) / 2;"),
     "a sum": ("signed-overflow", "+", "@[int|long long]@ s = 0; for (int j = 0; j < 300; j++) s += big / 4; l[t] = s;"),
     "a sentinel": ("signed-overflow", "2,147,483,647", "int far = 2147483647 - o[t]; l[t] = @[|(long long)]@far + 1;"),
     "a factorial": ("signed-overflow", "a long long", "@[long long|double]@ p = 1; for (int j = 1; j < t; j++) p *= j; "
@@ -41,8 +41,8 @@ MISTAKES = {
     "a logarithm": ("non-finite", "-inf from log", "f[t] = logf(@[x[t]|fmaxf(x[t], 1e-30f)]@);"),
     "a root": ("non-finite", "NaN from sqrt", "f[t] = sqrtf(@[x[t] - 1|fmaxf(x[t] - 1, 0.0f)]@);"),
     "a product": ("non-finite", "wider", "@[float|double]@ p = x[t] * 1e30f; p *= 1e30f;\nf[t] = p / 1e30f;"),
-    "through a shuffle": ("non-finite", "reaches f", "float r = @[|t == 0 ? 0 : ]@1 / x[t];\nr = __shfl_sync(~0u, r, 0); "
-                          "f[t] = r;"),
+    "through a shuffle": ("non-finite", "reaches f", "float r = @[|t == 0 ? 0 : ]@1 / x[t];\n"
+                          "f[t] = __shfl_sync(~0u, r, 0);"),
 }  # fmt: skip
 CORRECT = {
     "a guarded division": "if (o[t]) l[t] = 6 / o[t]; u[t] = t && 9 % t;",

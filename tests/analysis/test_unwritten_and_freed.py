@@ -30,7 +30,7 @@ MISTAKES = {
     "an atomic maximum": ("atomicMax(a, t);", lambda make: make(1, "i4"), "int"),
     "a sum in place": ("a[t] += 1;", lambda make: make(32, "f8"), "double"),
     "a branch": ("if (a[t] > 0) out[t] = 1;", lambda make: make(32, "i2"), "short"),
-    "a flag of one byte": ("if (*a) out[0] = 1;", lambda make: make(1, "u1"), "unsigned char"),
+    "a flag of one byte": ("if (*a) out[t] = 1;", lambda make: make(1, "u1"), "unsigned char"),
     "a copy": ("out[t] = a[t];", lambda make: make(32, "f4").copy(), "float"),
     "a view": ("out[t] = 2 * a[t];", lambda make: make((2, 32), "f4")[1], "float"),
     "by way of shared memory": (

@@ -49,7 +49,7 @@ def test_a_copy_that_is_waited_for(steps):
 
 
 def block_findings(body, blocks, threads=32):
-    head = 'extern "C" __global__ void k(int* flags, int* out) { int b = blockIdx.x; if (threadIdx.x) return;'
+    head = 'extern "C" __global__ void k(int* flags, int* out) { int b = blockIdx.x; if (threadIdx.x || b < 0) return;'
     arrays = zeros(blocks + 1, np.int32), zeros(blocks, np.int32)
     return trace(RawKernel(f"{head}\n{body}\n}}", "k"), (blocks,), (threads,), arrays).findings
 

@@ -33,16 +33,21 @@ QUICK = {
     f"float v = 0; {EACH} v += s[(j * 7 + t * 32) % (n * T)]; y[t] = v;",
     "vectors": f"{EACH} ((float2*)y)[j * T + t] = ((float2*)x)[j];",
     "an inner loop": f"{EACH} {{ float s = 0; for (int k = 0; k < j % 3; k++) s += x[j + k]; y[j * T + t] = s; }}",
+    "sum in memory": f"{EACH} y[t] += x[j];",
+    "scan in memory": f"{EACH} x[t * 512 + j + 1] += x[t * 512 + j];",
+    "histogram": f"{EACH} y[t * 64 + o[j] % 64] += 1;",
 }
 OTHERS = {
+    "all add to one": f"{EACH} y[0] += x[j + t];",
+    "bubbling": f"float* a = x + t * 512; {EACH} if (a[j] > a[j + 1])"
+    "{ float v = a[j]; a[j] = a[j + 1]; a[j + 1] = v; }",
+    "two tables": f"float s = 0; {EACH} {{ int b = t * 8 + j * j % 7; if (x[j] > 0) y[b] += o[b];"
+    "o[b]++; s += y[b]; } x[999 + t] = s;",
     "generator": f"unsigned h = t; {EACH} {{ h = h * 1664525 + 1013904223; if (h & 64) h ^= j; }} o[t] = h;",
     "running mean": f"float m = 0; {EACH} m += (x[j] - m) / (j + 1); y[t] = m;",
     "fibonacci": f"unsigned a = t, b = 1; {EACH} {{ unsigned c = a + b; a = b; b = c; }} o[t] = a;",
-    "sum in memory": f"{EACH} y[t] += x[j];",
-    "scan in memory": f"{EACH} x[t * 512 + j + 1] += x[t * 512 + j];",
     "far dependence": f"{EACH} x[t * 800 + j + 100] += x[t * 800 + j];",
     "shift down": f"{EACH} x[t * 512 + j] = x[t * 512 + j + 1];",
-    "histogram": f"{EACH} y[t * 64 + o[j] % 64] += 1;",
     "scatter": f"{EACH} y[t * 64 + o[j] % 64] = j;",
     "bytes over words": f"{EACH} {{ ((char*)y)[t * 2048 + j] = j; x[j * T + t] = y[t * 512 + j / 4]; }}",
     "pointer chase": f"int p = t; {EACH} p = o[p]; y[t] = p;",

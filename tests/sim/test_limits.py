@@ -19,7 +19,7 @@ ENDLESS = {
     "unsigned is never negative": "for (unsigned j = n; j >= 0; j--) f[t] += j;",
     "halving stops at zero": "for (int s = n; s >= 0; s /= 2) { f[t] += s; __syncthreads(); }",
     "the wrong counter": "for (int i = 0, j = 0; i < n; j++) if (j % 3) f[t] += 1;",
-    "a byte never reaches 320": "for (unsigned char j = 0; j < 5 * n; j++) f[t] = j;",
+    "a count that wraps": "for (int j = 0; j < 5 * n; j = (j + 1) & 255) f[t] = j;",
     "a cycle of three": "for (int j = 0; j < n; j = (j + 1) % 3) f[t] = j;",
     "only one thread": "for (int j = 0; j < n; j += t) f[t] = j;",
     "a lock is never released": "while (atomicCAS(o, 12345, 1) != 12345);",
@@ -34,8 +34,8 @@ LONG = {
     "a flag set by a call": "int j = 0; o[t] = 0; while (!atomicAdd(o + t, 0)) atomicMax(o + t, ++j / 700);",
     "an exit that few turns reach": "for (int j = 0;; j++) if (j == 700) { if (n > 0) break; }",
     "a step that few turns take": "for (int i = 0, j = 0; i < 2; j++) if (j % 400 == 399) i++;",
-    "a wait for a slow thread": "if (t) while (!atomicAdd(o, 0)); else { for (int j = 0; j < 700; j++) atomicAdd(f, 1); "
-    "atomicExch(o, 1); }",
+    "a wait for a slow thread": "if (t) while (!atomicAdd(o, 0)); else { for (int j = 0; j < 700; j++) "
+    "atomicAdd(f, 1); atomicExch(o, 1); }",
 }
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from warplab.ptx.control_flow import Loop
 from warplab.ptx.loop_control import instructions_of, is_call_slot
 from warplab.ptx.opcodes import MEMORY_ACCESSES
-from warplab.ptx.program import Immediate, Instruction, Register
+from warplab.ptx.program import Immediate, Instruction, Register, registers_in
 
 Shape = Literal["count", "sum", "choice", "formula"]
 _CHOOSING = frozenset({"mov", "selp", "setp", "min", "max", "not"})
@@ -34,10 +34,7 @@ def recurrences(loop: Loop, live: frozenset[int]) -> list[Recurrence]:
     sources = _sources(instructions)
     carried = sorted(live & sources.keys())
     ancestors = {number: _reachable(number, sources) for number in carried}
-    users: dict[int, set[int]] = {}
-    for number, theirs in sources.items():
-        for source in theirs:
-            users.setdefault(source, set()).add(number)
+    users = _reversed(sources)
 
     found: list[Recurrence] = []
     for number in carried:
@@ -52,6 +49,31 @@ def recurrences(loop: Loop, live: frozenset[int]) -> list[Recurrence]:
         members = tuple(other for other in carried if other in cycle)
         found.append(Recurrence(_shape(own, cycle, len(members)), members, cycle, own, compared))
     return found
+
+
+def path_between(loop: Loop, accesses: set[Instruction]) -> tuple[frozenset[int], list[Instruction]]:
+    """The registers by which the values of these loads reach these stores, and what else writes them."""
+    instructions = instructions_of(loop)
+    sources = _sources(instructions)
+    users = _reversed(sources)
+    loaded = {reached for each in accesses for number in each.writes for reached in _reachable(number, users)}
+    stored = (number for each in accesses if not each.writes for number in registers_in(each.operands[1]))
+    registers = frozenset(loaded & {reached for number in stored for reached in _reachable(number, sources)})
+    return registers, [each for each in instructions if each not in accesses and not registers.isdisjoint(each.writes)]
+
+
+def is_plain(instruction: Instruction) -> bool:
+    """Whether it only computes, from registers and constants."""
+    has_values = all(isinstance(operand, Register | Immediate) for operand in instruction.operands)
+    return has_values and instruction.opcode not in MEMORY_ACCESSES
+
+
+def _reversed(edges: dict[int, set[int]]) -> dict[int, set[int]]:
+    reverse: dict[int, set[int]] = {}
+    for start, ends in edges.items():
+        for end in ends:
+            reverse.setdefault(end, set()).add(start)
+    return reverse
 
 
 def _sources(instructions: list[Instruction]) -> dict[int, set[int]]:
@@ -79,18 +101,13 @@ def _reachable(start: int, edges: dict[int, set[int]]) -> set[int]:
 
 def _shape(instructions: tuple[Instruction, ...], cycle: frozenset[int], carried: int) -> Shape:
     steps = [each for each in instructions if each.opcode not in _CHOOSING and not cycle.isdisjoint(each.reads)]
-    plain = all(
-        each.opcode not in MEMORY_ACCESSES
-        and all(isinstance(operand, Register | Immediate) for operand in each.operands)
-        for each in instructions
-    )
     if steps and carried == 1 and all(_adds(each, cycle) for each in steps):
         others = {each.opcode for each in instructions if each.opcode in _CHOOSING}
         if all(each.modifiers[-1][0] in "su" for each in steps) and others <= {"mov", "selp"}:
             return "count"
         if others <= {"mov"} and all(_is_quick_sum(each) for each in steps):
             return "sum"
-    return "formula" if steps and plain else "choice"
+    return "formula" if steps and all(map(is_plain, instructions)) else "choice"
 
 
 def _adds(instruction: Instruction, cycle: frozenset[int]) -> bool:

@@ -22,6 +22,7 @@ class Part:
     chosen: Threads | None
     pointers: Pointers
     first: int  # the offset of the lowest address in the region
+    supplied: Array | None = None  # a journal may give a load its values
 
     @property
     def threads(self) -> Threads:

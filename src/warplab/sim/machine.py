@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,13 @@ _EVENTS = [name for name in vars(Observer) if name.startswith("on_") and name !=
 _POLLS_BEFORE_YIELD = 256
 
 
+@cache
+def _events_heard(kind: type[Observer]) -> tuple[str, ...]:
+    return tuple(event for event in _EVENTS if getattr(kind, event) is not getattr(Observer, event))
+
+
 def listens(observer: Observer, event: str) -> bool:
-    return getattr(type(observer), event) is not getattr(Observer, event)
+    return event in _events_heard(type(observer))
 
 
 class Machine:
@@ -44,11 +50,11 @@ class Machine:
         self.address_space = variables.address_space
         self.limits = limits
         self.observers = observers
-        self.listeners: dict[str, list[Callable[[Any], None]]] = {
-            event: [getattr(observer, event) for observer in observers if listens(observer, event)] for event in _EVENTS
-        }
+        self.listeners: dict[str, list[Callable[[Any], None]]] = {event: [] for event in _EVENTS}
         self.watchers: dict[Instruction, list[Observer]] = {}
         for observer in observers:
+            for event in _events_heard(type(observer)):
+                self.listeners[event].append(getattr(observer, event))
             for instruction in observer.watchpoints():
                 self.watchers.setdefault(instruction, []).append(observer)
         self.amendments = {each: run for observer in observers for each, run in observer.amendments().items()}

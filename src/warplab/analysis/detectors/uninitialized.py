@@ -38,11 +38,10 @@ class UninitializedDetector(Detector):
     def _is_padding(self, source: PoisonSource) -> bool:
         """A struct that was filled member by member may be copied whole."""
         array = self._array_of(source)
-        members = array.element_type.members if array and array.element_type else ()
-        return bool(array and members) and not any(
-            0 <= (source.position - array.start) % array.item_size - member.offset < member.type.size  # type: ignore[union-attr]
-            for member in members
-        )
+        if array is None or array.element_type is None or array.element_type.category != "struct":
+            return False
+        place = (source.position - array.start) % array.item_size
+        return not any(0 <= place - member.offset < member.type.size for member in array.element_type.members)
 
     def _report(self, use: PoisonUse, tally: ThreadTally) -> BlockFinding:
         source, array = use.source, self._array_of(use.source)

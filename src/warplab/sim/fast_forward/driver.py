@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from warplab.findings import KernelError
-from warplab.ptx.recurrences import Recurrence
-from warplab.sim.events import Array, Turns, Watch
+from warplab.sim.events import Array, Turns
 from warplab.sim.fast_forward.delivery import deliver
+from warplab.sim.fast_forward.forwarding import Forwarding
 from warplab.sim.fast_forward.guesses import Tables, bits, improved
 from warplab.sim.fast_forward.trial import Trial
 from warplab.sim.fast_forward.writes import Unsuitable
@@ -21,6 +21,7 @@ _MOST_TRIAL_WORK = 40_000  # which bounds the memory of its events
 _MOST_STACK_BYTES = 1 << 23
 _FEWEST_TURNS = 8
 _MOST_TRIALS = 6
+_NEAR_CLASH = 32  # turns, within which it is better to forward values than to stop short
 _GROWTH = 4
 _LEAST_SHARE = 16  # a turn counts for at least one part in this many of its work, as observers may still take it singly
 
@@ -31,6 +32,7 @@ class _Experience:
     pause: int = 0  # turns to go singly first
     next_pause: int = 64
     carefully: bool = False  # quick guesses have failed
+    forwarding: Forwarding | None = None
     turn_work: int = 0
     steps: Tables = field(default_factory=dict)  # of each count, in one turn
     run: LoopRun | None = None  # in which those were measured
@@ -56,7 +58,7 @@ class FastForward:
         if turns >= _FEWEST_TURNS:
             known.turns, known.next_pause = turns * _GROWTH, 64
         else:
-            known.turns, known.run = 64, None
+            known.turns, known.run, known.forwarding = 64, None, None
             known.pause, known.next_pause = known.next_pause, known.next_pause * _GROWTH
         return turns
 
@@ -69,10 +71,17 @@ class FastForward:
             self._measure(run, known, now)
         turns = self._turns_to_try(run, known)
         guesses = {number: _extrapolated(value, known.steps.get(number), turns) for number, value in now.items()}
+        if known.forwarding:
+            known.forwarding.forget()
+        not_worth_it = self._machine.work + turns * known.turn_work // 2
         for trials_left in reversed(range(_MOST_TRIALS)):
-            if turns < _FEWEST_TURNS:
+            if turns < _FEWEST_TURNS or self._machine.work > not_worth_it:
                 return 0
-            trial, kept = self._trial(run, turns, 2 * _MOST_TRIAL_WORK), False
+            trial, kept, forwarding = (
+                self._trial(run, turns, 2 * _MOST_TRIAL_WORK, known.forwarding),
+                False,
+                known.forwarding,
+            )
             try:
                 ends = trial.run(self._registers(run, guesses, turns), now)
                 usual = trial.usual_turns
@@ -80,22 +89,28 @@ class FastForward:
                 proved = min(right.values(), default=usual)
                 if proved == turns:
                     usual = proved = trial.journal.first_clash(run.threads.size, turns)
-                if kept := proved == turns:
+                    if proved < min(turns, _NEAR_CLASH) and not forwarding:
+                        known.forwarding = Forwarding(latch, trial.journal, run.frame.code.facts)
+                        continue
+                if kept := proved == turns and (not forwarding or forwarding.holds(trial.journal, trial.tape)):
                     self._keep(run, known, trial, turns, ends)
                     return turns
-                turns = usual if trials_left > 1 else proved
-                guesses = {number: table[:turns] for number, table in guesses.items()}
-                for each in latch.recurrences if turns >= _FEWEST_TURNS else ():
-                    if any(right[number] < turns for number in each.carried):
-                        guesses |= self._improved(run, known, each, guesses, ends, trial)
                 known.carefully |= trials_left == 2 and proved < usual
+                turns = usual if trials_left > 1 else proved
+                if turns >= _FEWEST_TURNS:
+                    wrong = {number for number in now if right[number] < turns}
+                    guesses = self._improved(run, known, trial, {n: guesses[n][:turns] for n in now}, ends, wrong)
+                    if forwarding:
+                        trial.journal.undo()
+                        shape = turns, run.threads.size
+                        self._machine.work += forwarding.replay(trial.journal, trial.tape, guesses, shape)
             finally:
                 self._close(trial, kept)
         return 0
 
-    def _trial(self, run: LoopRun, turns: int, budget: int) -> Trial:
-        taps = (i for each in run.latch.recurrences if each.shape in ("sum", "formula") for i in each.instructions)
-        return Trial(run, turns, taps, budget)
+    def _trial(self, run: LoopRun, turns: int, budget: int, forwarding: Forwarding | None = None) -> Trial:
+        taps = [i for each in run.latch.recurrences if each.shape in ("sum", "formula") for i in each.instructions]
+        return Trial(run, turns, [*taps, *forwarding.taps] if forwarding else taps, budget, forwarding)
 
     def _close(self, trial: Trial, kept: bool) -> None:
         if not kept:
@@ -128,20 +143,24 @@ class FastForward:
         return values | {number: table.ravel() for number, table in guesses.items()}
 
     def _improved(
-        self, run: LoopRun, known: _Experience, recurrence: Recurrence, guesses: Tables, ends: Tables, trial: Trial
+        self, run: LoopRun, known: _Experience, trial: Trial, guesses: Tables, ends: Tables, wrong: set[int]
     ) -> Tables:
-        own = set(recurrence.instructions)
-        tape = [event for event in trial.machine.events if isinstance(event, Watch) and event.site.instruction in own]
-        after = {number: ends[number][: len(guesses[number])] for number in recurrence.carried}
-        tables, work = improved(recurrence, guesses, after, tape, run.frame.code.facts, known.carefully)
-        self._machine.work += work
-        return tables
+        for recurrence in run.latch.recurrences:
+            if not wrong.isdisjoint(recurrence.carried):
+                tape = [watch for watch in trial.tape if watch.site.instruction in recurrence.instructions]
+                after = {number: ends[number][: len(guesses[number])] for number in recurrence.carried}
+                tables, work = improved(recurrence, guesses, after, tape, run.frame.code.facts, known.carefully)
+                guesses = guesses | tables
+                self._machine.work += work
+        return guesses
 
     def _keep(self, run: LoopRun, known: _Experience, trial: Trial, turns: int, ends: Tables) -> None:
         machine, registers = self._machine, run.frame.registers
         for number, table in ends.items():
             registers[number] = table[-1].copy()
         registers.changed.update(ends)
+        if known.forwarding:
+            known.forwarding.commit()
         machine.work += turns * known.turn_work // _LEAST_SHARE
         for journal in machine.journals:
             assert isinstance(journal, Traffic)

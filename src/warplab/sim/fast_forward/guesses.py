@@ -60,7 +60,7 @@ def _summed(recurrence: Recurrence, before: Array, tape: list[Watch]) -> Array:
     """Each addition rounds, so they must be made in their order."""
     dtype = np.dtype(f"f{before.itemsize}")
     adding = [watch for watch in tape if watch.site.instruction.opcode != "mov"]
-    terms = [_table(_term(recurrence, watch), watch.threads, before.shape, -0.0) for watch in adding]
+    terms = [table_of(_term(recurrence, watch), watch.threads, before.shape, -0.0) for watch in adding]
     if not terms:
         return before[:1].repeat(len(before), axis=0)
     steps = np.stack(terms, axis=1).reshape(-1, before.shape[1])
@@ -89,7 +89,7 @@ def _term(recurrence: Recurrence, watch: Watch) -> Array:
     return -factors[0] if instruction.opcode == "sub" else factors[0]
 
 
-def _table(values: Array, slots: Array, shape: tuple[int, ...], otherwise: float) -> Array:
+def table_of(values: Array, slots: Array, shape: tuple[int, ...], otherwise: float) -> Array:
     size = shape[0] * shape[1]
     count = int(slots.searchsorted(size))
     if count == size and values.size > 1:
@@ -103,11 +103,8 @@ def _replayed(recurrence: Recurrence, before: Tables, tape: list[Watch], facts: 
     """Run the recurrence's own instructions, and no others, turn by turn."""
     tables = {number: bits(before[number]).copy() for number in recurrence.carried}
     shape = tables[recurrence.carried[0]].shape
-    state: Tables = {}
-    for watch in reversed(tape):  # what lanes that skip an instruction keep does not matter, but must have a type
-        state.update({n: value[:1] for n, value in zip(watch.site.instruction.reads, watch.values, strict=True)})
-    state.update({number: before[number][0] for number in tables})
-    steps = [_step(recurrence, watch, shape, facts, state) for watch in tape]
+    state = first_state(tape) | {number: before[number][0] for number in tables}
+    steps = [step_of(watch, recurrence.registers, shape, facts, state) for watch in tape]
     for turn in range(shape[0] - 1):
         for step in steps:
             step(turn)
@@ -116,17 +113,23 @@ def _replayed(recurrence: Recurrence, before: Tables, tape: list[Watch], facts: 
     return {number: table.view(before[number].dtype) for number, table in tables.items()}
 
 
-def _step(
-    recurrence: Recurrence, watch: Watch, shape: tuple[int, ...], facts: FunctionFacts, state: Tables
+def first_state(tape: list[Watch]) -> Tables:
+    """What lanes that skip an instruction keep does not matter, but it must have a type."""
+    return {n: value[:1] for watch in tape for n, value in zip(watch.site.instruction.reads, watch.values, strict=True)}
+
+
+def step_of(
+    watch: Watch, replayed: frozenset[int], shape: tuple[int, ...], facts: FunctionFacts, state: Tables
 ) -> Callable[[int], None]:
+    """Runs an instruction for one turn, with the `replayed` registers from `state` and the others from the tape."""
     instruction = watch.site.instruction
     operation: Callable[[Tables], None] = instructions.build(instruction, facts)  # type: ignore[assignment]  # it only computes
     inputs = [
-        (number, _table(values, watch.threads, shape, 0))
+        (number, table_of(values, watch.threads, shape, 0))
         for number, values in zip(instruction.reads, watch.values, strict=True)
-        if number not in recurrence.registers
+        if number not in replayed
     ]
-    active = _table(np.ones(1, bool), watch.threads, shape, 0)
+    active = table_of(np.ones(1, bool), watch.threads, shape, 0)
     counts, result = active.sum(axis=1).tolist(), instruction.writes[0]
 
     def step(turn: int) -> None:

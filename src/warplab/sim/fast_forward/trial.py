@@ -9,7 +9,7 @@ import numpy as np
 from warplab.ptx.program import Instruction
 from warplab.sim.call_frames import Frame
 from warplab.sim.events import Array, Batch, Observer, Threads, TurnEvent, Watch
-from warplab.sim.fast_forward.writes import TrialJournal, Unsuitable
+from warplab.sim.fast_forward.writes import Supplier, TrialJournal, Unsuitable
 from warplab.sim.flow import ControlFlow
 from warplab.sim.loops import LoopRun
 from warplab.sim.machine import Machine
@@ -74,10 +74,12 @@ class _NoPoison(PoisonLedger):
 class Trial(ControlFlow):
     machine: SlotMachine
 
-    def __init__(self, run: LoopRun, turns: int, taps: Iterable[Instruction], budget: int) -> None:
+    def __init__(
+        self, run: LoopRun, turns: int, taps: Iterable[Instruction], budget: int, supplier: Supplier | None
+    ) -> None:
         real, frame = run.frame.machine, run.frame
         super().__init__(SlotMachine(real, run.threads, turns, taps))
-        self.journal = TrialJournal(real, frame.variables_and_below)
+        self.journal = TrialJournal(real, frame.variables_and_below, supplier)
         self.machine.journals = (self.journal,)
         self._frame, self._latch, self._each = frame.twin(self.machine), run.latch, run.threads.size
         self._check_in_at = budget
@@ -85,6 +87,11 @@ class Trial(ControlFlow):
     @property
     def usual_turns(self) -> int:
         return self.machine.first_unusual // self._each
+
+    @property
+    def tape(self) -> list[Watch]:
+        """What the tapped instructions read, in the order in which they ran."""
+        return [event for event in self.machine.events if isinstance(event, Watch)]
 
     def run(self, values: dict[int, Array], carried: Iterable[int]) -> dict[int, Array]:
         """From the registers at the start of each turn, those at its end: a row for each turn."""

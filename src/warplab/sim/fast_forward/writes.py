@@ -1,9 +1,11 @@
 """The memory that a trial touches: whether its turns kept apart, and how to undo it."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
+from warplab.ptx.program import Instruction
 from warplab.sim.addressing import Part
 from warplab.sim.events import Array
 from warplab.sim.instructions.memory_operand import Accessor
@@ -20,7 +22,8 @@ class Unsuitable(Exception):
 
 
 @dataclass(slots=True)
-class _Touch:
+class Touch:
+    instruction: Instruction
     part: Part
     size: int
     count: int
@@ -34,13 +37,22 @@ class _Touch:
         return first[:, None] + np.arange(span) if span > 1 else first[:, None]
 
 
+class Supplier(Protocol):
+    """Takes charge of the order of the accesses to some regions."""
+
+    regions: set[Region]
+
+    def supply(self, touch: Touch, earlier: int) -> Array | None: ...
+
+
 class TrialJournal:
-    def __init__(self, machine: Machine, own_stack: range) -> None:
+    def __init__(self, machine: Machine, own_stack: range, supplier: Supplier | None) -> None:
+        self.touches: list[Touch] = []
         self.written: set[Region] = set()
         self._memory = machine.global_memory
         self._written_before = set(self._memory.written)
         self._own_stack = own_stack
-        self._touches: dict[Region, list[_Touch]] = {}
+        self._supplier, self._supplied = supplier, 0
         self._saved: list[SavedCells] = []
 
     def note(self, registers: Registers, accessor: Accessor, part: Part) -> None:
@@ -52,7 +64,10 @@ class TrialJournal:
             if writes and region.base + part.first in self._own_stack:
                 raise Unsuitable
             return
-        self._touches.setdefault(region, []).append(_Touch(part, accessor.size, accessor.count, writes))
+        self.touches.append(Touch(accessor.instruction, part, accessor.size, accessor.count, writes))
+        if self._supplier and region in self._supplier.regions:
+            part.supplied = None if writes else self._supplier.supply(self.touches[-1], self._supplied)
+            self._supplied += 1
         if writes:
             self.written.add(region)
             self._saved += save_cells(part.store.cells(region, accessor.size, True), accessor, part)
@@ -60,24 +75,26 @@ class TrialJournal:
                 self._saved += save_cells(marks, accessor, part)
 
     def undo(self) -> None:
-        for saved in reversed(self._saved):
-            saved.restore()
+        while self._saved:
+            self._saved.pop().restore()
         for allocation in self._memory.written.keys() - self._written_before:
             del self._memory.written[allocation]
 
     def first_clash(self, threads: int, turns: int) -> int:
         """The first turn that may have seen or left other values than it would in its own time, else `turns`."""
-        return min((_first_clash(self._touches[region], threads, turns) for region in self.written), default=turns)
+        regions = self.written - self._supplier.regions if self._supplier else self.written
+        by_region = ([touch for touch in self.touches if touch.part.region is region] for region in regions)
+        return min((_first_clash(touches, threads, turns) for touches in by_region), default=turns)
 
 
-def _first_clash(touches: list[_Touch], threads: int, turns: int) -> int:
+def _first_clash(touches: list[Touch], threads: int, turns: int) -> int:
     cell_size = min(touch.size for touch in touches)
-    cells, size = _numbered([touch.cells(cell_size) for touch in touches])
+    distinct, cells = numbered([touch.cells(cell_size) for touch in touches])
     rows = [
         (touch.writes, where, (touch.part.threads // threads)[:, None])
         for touch, where in zip(touches, cells, strict=True)
     ]
-    last_writer, rewritten = np.full(size, -1, np.int32), np.zeros(size, bool)
+    last_writer, rewritten = np.full(distinct.size, -1, np.int32), np.zeros(distinct.size, bool)
     for writes, where, turn in rows:
         if writes:
             last_writer[where] = turn
@@ -96,10 +113,10 @@ def _first_clash(touches: list[_Touch], threads: int, turns: int) -> int:
     return first
 
 
-def _numbered(cells: list[Array]) -> tuple[list[Array], int]:
-    """The same cells with small numbers, and how many there may be."""
+def numbered(cells: list[Array]) -> tuple[Array, list[Array]]:
+    """A short list that holds all these cells, and their places in it."""
     low, high = min(int(each.min()) for each in cells), max(int(each.max()) for each in cells)
     if high - low < _SPARSEST * sum(each.size for each in cells):
-        return [each - low for each in cells], high - low + 1
+        return np.arange(low, high + 1), [each - low for each in cells]
     distinct = np.unique(np.concatenate([each.ravel() for each in cells]))
-    return [np.searchsorted(distinct, each) for each in cells], distinct.size
+    return distinct, [np.searchsorted(distinct, each) for each in cells]

@@ -45,7 +45,7 @@ def _load(decoder: Decoder) -> Executor:
 def _read(registers: Registers, accessor: Accessor, part: Part, serial: int) -> tuple[list[Array], list[Array]]:
     cells = part.store.cells(part.region, accessor.size, False)
     places = [part.place(accessor.size, member) for member in range(accessor.count)]
-    values = [cells[skipped:].take(index) for skipped, index in places]
+    values = [cells[skipped:].take(index) for skipped, index in places] if part.supplied is None else [part.supplied]
     access = accessor.announce(registers, part, values, serial)
     marks = [accessor.loaded_marks(registers, part, place, member) for member, place in enumerate(places)]
     if access and access.taint is not None:
