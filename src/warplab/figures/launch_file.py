@@ -20,7 +20,8 @@ from warplab.compiler.source.lexer import as_preprocessed
 from warplab.hardware import DEFAULT_SHARED_BYTES
 from warplab.sim import AddressSpace, Allocation, ModuleVariables
 
-MOST_BYTES = 4 << 20
+MOST_BYTES = 32 << 20
+MOST_PACKED_BYTES = 2 << 20
 _NVIDIA_LIBRARY = re.compile(r'^\s*#\s*include\s*[<"](cub|thrust)/', re.MULTILINE)
 _LIBRARY_NAMES = {"cub": "CUB", "thrust": "Thrust"}
 
@@ -29,9 +30,10 @@ def obstacle(bound: BoundLaunch) -> str:
     """Why the page cannot run this launch. Empty if it can."""
     if library := _NVIDIA_LIBRARY.search(as_preprocessed(bound.module.source)):
         return f"This kernel uses {_LIBRARY_NAMES[library[1]]}, whose headers the page's compiler does not have."
-    size = sum(allocation.size for allocation in _allocations(bound))
-    if size > MOST_BYTES:
-        return f"This launch's arrays take {size / 2**20:,.0f} MiB, and the page carries up to {MOST_BYTES >> 20} MiB."
+    contents = [allocation.data for allocation in _allocations(bound)]
+    size = sum(data.size for data in contents)
+    if size > MOST_BYTES or sum(len(zlib.compress(data.tobytes())) for data in contents) > MOST_PACKED_BYTES:
+        return f"This launch's arrays take {size / 1e6:,.0f} MB, which is too much for the site to carry."
     for parameter in bound.signature.parameters:
         declared = parameter.type
         if holds_addresses(declared.target if declared.category == "pointer" and declared.target else declared):
@@ -55,6 +57,8 @@ def store(analysis: Analysis) -> dict[str, Any]:
             "digest": f"{zlib.crc32(unit.source.encode()):08x}",  # names the reader's edit of it in the browser
             "options": unit.options,
             "kernel": next(named, bound.signature.entry),
+            "name": bound.signature.name,
+            "line": bound.signature.line,
             "grid": bound.launch.grid,
             "block": bound.launch.block,
             "shared": bound.launch.shared_mem,
@@ -96,7 +100,7 @@ def _allocations(bound: BoundLaunch) -> list[Allocation]:
 def _argument(parameter: Parameter, value: Any, raw: bytes, allocations: list[Allocation]) -> dict[str, Any]:
     if isinstance(value, ArrayArgument):
         return {
-            "label": f"{parameter.name} ({' × '.join(f'{length:,}' for length in value.shape or (1,))})",
+            "label": parameter.name + "".join(f"[{length}]" for length in value.shape or (1,)),
             "allocation": allocations.index(value.allocation),
             "offset": int(value.offset),
             "dtype": dtype_to_descr(value.dtype),

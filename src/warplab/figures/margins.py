@@ -30,7 +30,7 @@ def described(findings: Iterable[Finding]) -> dict[str, Any]:
     return {
         "summary": summary(findings),
         "findings": [
-            {"kind": finding.kind, "severity": finding.severity, "line": finding.line, "message": finding.message}
+            {key: getattr(finding, key) for key in ("kind", "severity", "line", "message", "code")}
             for finding in findings
         ],
     }

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from warplab.exercises.bundle import find_registered
 from warplab.exercises.checker import Checker
 from warplab.exercises.display import to_html
 from warplab.exercises.folder import ID_PATTERN
+from warplab.exercises.verdict import Verdict
 from warplab.figures.margins import described
 from warplab.inputs.errors import InputError
 from warplab.inputs.toml_table import Table
@@ -34,11 +35,27 @@ def check(request: Table) -> dict[str, Any]:
     """A click is a wish to be told, so the starter is judged too, which a notebook's Run All must not do."""
     verdict = _checker(request.text("exercise")).run(request.text("source", ""))
     judged = [finding for judgement in verdict.judgements.values() for finding in judgement.findings]
-    return described(dict.fromkeys([*verdict.refusal, *judged, *verdict.warnings])) | {
+    notes = described(dict.fromkeys([*verdict.refusal, *judged, *verdict.warnings]))
+    # An unsafe line is the cause of the rest, and needs no second note.
+    notes["findings"] += [] if judged else list(_failing_lines(verdict))
+    return notes | {
         "passed": verdict.passed,
         "status": verdict.status,
         "html": to_html(verdict, heading=False),
     }
+
+
+def _failing_lines(verdict: Verdict) -> Iterator[dict[str, Any]]:
+    """A wrong result or a missed budget is no finding, but it has a line too."""
+    for criterion, judgement in verdict.failures.items():
+        costs = [
+            (cost.line, f"{cost.label}: {cost.used:,}, over the budget of {cost.budget:,}.")
+            for cost in judgement.costs
+            if not cost.within
+        ]
+        for line, message in costs or [(judgement.line, judgement.summary)]:
+            if line:
+                yield {"kind": f"not {criterion}", "severity": "error", "line": line, "message": message}
 
 
 @functools.lru_cache(maxsize=8)

@@ -80,17 +80,21 @@ export class Editor {
     this.view.dispatch({ effects: setNotes.of(annotations), annotations: Transaction.addToHistory.of(false) });
     this.unplaced.replaceChildren(...findings.filter(({ line }) => !hasLine(this.view.state, line)).map(findingElement));
     this.root.classList.remove("live-edited");
-    const first = findings.map(({ line }) => line).find((line) => hasLine(this.view.state, line));
-    if (first) this.reveal(first);
+    this.reveal(findings.find(({ line }) => line)?.line ?? null);
   }
 
   /** Scrolls the editor alone, and never the page. */
-  private reveal(line: number): void {
-    const { top, bottom } = this.view.lineBlockAt(this.view.state.doc.line(line).from);
-    const scroller = this.view.scrollDOM;
-    if (top < scroller.scrollTop || bottom + 60 > scroller.scrollTop + scroller.clientHeight) {
-      scroller.scrollTop = top - scroller.clientHeight / 3;
-    }
+  reveal(line: number | null): void {
+    const { view } = this;
+    const scroller = view.scrollDOM;
+    view.requestMeasure({
+      read: () => (hasLine(view.state, line) ? view.lineBlockAt(view.state.doc.line(line).from) : undefined),
+      write: (block) => {
+        if (block && (block.top < scroller.scrollTop || block.bottom + 60 > scroller.scrollTop + scroller.clientHeight)) {
+          scroller.scrollTop = block.top - scroller.clientHeight / 4;
+        }
+      },
+    });
   }
 
   private stateOf(doc: string): EditorState {

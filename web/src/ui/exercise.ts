@@ -45,6 +45,7 @@ export function mountExercise(root: HTMLElement): void {
     const status = verdict.status.replace(/^./, (letter) => letter.toUpperCase());
     const isCurrent = source === editor.source;
     runner.status.say(`${status}.${isCurrent ? "" : " You have typed since."}`, verdict.passed ? "good" : "bad");
+    if (verdict.findings[0]?.code === "needs-nvrtc") runner.status.offerNotebook();
     editor.annotate(isCurrent ? verdict : undefined);
   }
 

@@ -12,6 +12,9 @@ import { read, write } from "./storage";
 interface Launch extends Annotations {
   source: string;
   digest: string;
+  name: string;
+  line: number | null;
+  options: string[];
   grid: number[];
   block: number[];
   shared: number;
@@ -102,6 +105,7 @@ export class FigurePanel {
       const draft = read(this.draftKey(launch))?.source;
       this.editor.load(typeof draft === "string" ? draft : trimmed(launch));
       this.loadedDigest = launch.digest;
+      this.editor.reveal(launch.line);
     }
     this.showLaunch(launch);
     if (this.editor.source === trimmed(launch)) {
@@ -114,21 +118,22 @@ export class FigurePanel {
     }
   }
 
-  private showLaunch({ grid, block, shared, arguments: given }: Launch): void {
+  private showLaunch({ name, options, grid, block, shared, arguments: given }: Launch): void {
     const shape = Object.entries({ grid, block }).flatMap(([name, lengths]) =>
       lengths.map((length, axis) => [`${name}.${"xyz"[axis]}`, String(length)] as const),
     );
     this.fields.show({ ...Object.fromEntries(shape), shared: String(shared) }, {});
     const labels = given.map(({ label }) => label).join(", ");
-    const note = element("p", { class: "live-quiet" }, "The arguments stay the book's: ", element("code", {}, labels));
-    this.launchRow.replaceChildren(this.fields.shape(true), ...(given.length ? [note] : []));
+    const call = element("code", {}, `${name}(${labels})`);
+    const flags = options.length ? [", compiled with ", element("code", {}, options.join(" "))] : [];
+    const note = element("p", { class: "live-quiet" }, "The arguments stay the book's: ", call, ...flags);
+    this.launchRow.replaceChildren(this.fields.shape(true), note);
   }
 
   private explain(obstacle: string | undefined): void {
     if (!obstacle) return this.notice.say("This setting shows no traced launch. Move a control to one that does.");
-    this.notice.say(`${obstacle} You can edit it in the chapter's notebook: `);
-    const links = all(".wl-bar a.wl-button[href$='.ipynb']").map((link) => link.cloneNode(true));
-    this.notice.root.append(element("span", { class: "wl-bar" }, ...links));
+    this.notice.say(`${obstacle} You can edit it in the chapter's notebook.`);
+    this.notice.offerNotebook();
   }
 
   private async redraw(ask: Ask): Promise<void> {

@@ -1,6 +1,6 @@
 // The playground's launch: which kernel, its shape, and a row for each argument.
 
-import { button, element, plural } from "./dom";
+import { button, element } from "./dom";
 import { LaunchFields } from "./launch-fields";
 import type { Argument, Fields, Form } from "./replies";
 
@@ -44,12 +44,14 @@ export class PlaygroundForm {
     this.fields.show(fields, chosen);
     this.handBack.hidden = !Object.keys(chosen).length;
     const rows = given.map((argument) => this.row(argument, elements[`length:${argument.name}`]));
+    const titles = ["Argument", "Length or value", "Contents"].map((title) => element("small", {}, title));
+    const headings = element("div", { class: "live-argument", "aria-hidden": "true" }, ...titles);
     const promise = element("p", { class: "live-quiet" }, "Run fills in the rest from the kernel's signature.");
     this.root.replaceChildren(
       element("div", { class: "live-form-head" }, element("span", {}, "Launch"), this.handBack),
       ...this.kernelChoice(kernels),
       this.fields.shape("shared" in fields || "shared" in chosen),
-      ...(rows.length ? [element("div", { class: "live-arguments" }, ...rows)] : []),
+      ...(rows.length ? [element("div", { class: "live-arguments" }, ...(given.some(({ kind }) => kind === "array") ? [headings] : []), ...rows)] : []),
       ...(Object.keys(fields).length ? [] : [promise]),
     );
     if (!hadFocus) return;
@@ -82,7 +84,7 @@ export class PlaygroundForm {
   }
 
   private row({ name, kind, declaration }: Argument, elements: number | undefined): HTMLElement {
-    const about = elements === undefined ? declaration : `${declaration}, ${plural(elements, "element")}`;
+    const about = elements === undefined ? declaration : declaration.replace(/\s*\*.*$/, `[${elements.toLocaleString("en")}]`);
     const label = element("div", { class: "live-argument-name" }, element("code", {}, name), element("small", {}, about));
     const length = kind === "array" ? [this.fields.input(`length:${name}`, `Length of ${name}`)] : [];
     const controls = kind === "scalar" ? [this.fields.input(`value:${name}`, `Value of ${name}`)] : this.fill(name);

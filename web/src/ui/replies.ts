@@ -5,6 +5,7 @@ export interface Finding {
   severity: "error" | "warning";
   line: number | null;
   message: string;
+  code?: string;
 }
 
 export interface Annotations {

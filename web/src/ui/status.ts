@@ -1,6 +1,6 @@
 // One line that says how things stand, which a screen reader also speaks.
 
-import { button, element } from "./dom";
+import { all, button, element, SITE } from "./dom";
 import type { Annotations } from "./replies";
 
 export type Tone = "plain" | "good" | "caution" | "bad";
@@ -21,10 +21,21 @@ export class Status {
     this.root.append(" ", button(label, act, "live-link"));
   }
 
+  /** For what only NVIDIA's compiler can run: the chapter's own buttons, or else the way to a notebook. */
+  offerNotebook(): void {
+    const links = all(".bd-article h1 + .wl-bar a.wl-button").map((link) => link.cloneNode(true));
+    const start = element("a", { class: "wl-button", href: `${SITE.href}book/start.html#run-it-on-colab` }, "Run it on Colab");
+    if (document.querySelector(".bd-article")) {
+      const hasColab = links.length > 1;
+      this.root.append(element("span", { class: "wl-bar" }, ...(hasColab ? [] : [start]), ...links));
+    }
+  }
+
   /** How a run went. The findings themselves stand under their lines. */
   report({ summary, findings: [first], notes = [] }: Annotations, ...more: string[]): void {
     const place = first ? `: ${first.kind}${first.line ? ` on line ${first.line}` : ""}` : "";
     const tone = first?.severity === "error" ? "bad" : first || notes.length ? "caution" : "good";
     this.say([`${summary}${place}.`, ...notes, ...more].join(" "), tone);
+    if (first?.code === "needs-nvrtc") this.offerNotebook();
   }
 }

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -23,15 +24,17 @@ from warplab.page.playground.lengths import shape_of
 from warplab.page.playground.source import device_code, kernel_names
 
 VIEWS = {name: name.replace("_", " ").capitalize() for name in (*FIGURES, "counters", "results")}
-_LONGEST_NAME = 200
+_KERNEL_NAME = re.compile(r"[\w$:<>(),.*+\- ]{0,200}")
 
 
 def play(request: Table) -> dict[str, Any]:
     """`views` names what to draw. Left empty, it is the most telling one."""
     pasted, wanted, chosen = normalise(request.text("source", "")), request.text("kernel", ""), read_fields(request)
     views = request.texts("views")
-    if not set(views) <= set(VIEWS) or len(wanted) > _LONGEST_NAME:
-        raise InputError("The request names a view or a kernel that cannot be.")
+    if not set(views) <= set(VIEWS):
+        raise InputError(f"The views are {', '.join(VIEWS)}.")
+    if not _KERNEL_NAME.fullmatch(wanted):
+        raise InputError("A kernel's template arguments are types and numbers, such as float, 256.")
     form: dict[str, Any] = {}
     try:
         check_text(pasted)
@@ -51,8 +54,8 @@ def play(request: Table) -> dict[str, Any]:
         }
         fields = form["fields"] = defaults.complete(chosen)
         form["chosen"] = {field: text for field, text in chosen.items() if field in fields}
-        form["elements"] = _elements(defaults, fields)
         analysis = _analysis(defaults, tuple(fields.items()))
+        form["elements"] = _elements(defaults, fields)
     except KernelError as error:
         return described(error.findings) | {"form": form}
     except FieldError as error:

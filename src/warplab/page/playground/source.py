@@ -104,14 +104,14 @@ class KernelText:
 
     @cached_property
     def constants(self) -> dict[str, int]:
-        """Macros, constants and template arguments that are plain whole numbers."""
+        """Macros, constants and template arguments that are plain whole numbers, and that the kernel uses."""
         found = {macro or name: int(value) for macro, name, value in _CONSTANT.findall(self.code)}
         head = next((each.head for each in self._kernels if each.name == self._name), "")
         if template := re.search(r"\btemplate\s*<([^>]+)>", head):
             names = re.findall(r"(\w+)\s*(?:=[^,]*)?(?:,|$)", template[1])
             values = (value.strip() for value in self._template_arguments.split(","))
             found |= {name: int(value) for name, value in zip(names, values, strict=False) if value.isdecimal()}
-        return found
+        return {name: value for name, value in found.items() if len(re.findall(rf"\b{name}\b", self.code)) > 1}
 
     @cached_property
     def thread_axes(self) -> str:

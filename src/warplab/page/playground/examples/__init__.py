@@ -26,7 +26,7 @@ class Example:
 
 
 EXAMPLES = (
-    Example("vector-add", "Add two vectors", "index_map", {"block.x": "8"}),
+    Example("vector-add", "Add two vectors", "index_map"),
     Example("brighten", "Brighten an image", "warps"),
     Example("two-paths", "Two paths in one warp", "divergence"),
     Example("strided-read", "A strided read", "coalescing", {"value:stride": "2"}),
