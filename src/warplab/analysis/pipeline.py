@@ -131,7 +131,7 @@ class _Judges:
     def find_races(self) -> None:
         self.races = find_races(self.screen.suspects(), self._replay, self._build, self._context)
         if self._build == "as written":
-            self._overlaps = overlapping_arrays(self._context, self._replay)
+            self._overlaps = overlapping_arrays(self._context, self._replay, self.races)
 
     def reports(self, more_causes: Sequence[BlockFinding] = ()) -> list[BlockFinding]:
         races = [BlockFinding(race.finding, race.second.block) for race in self.races]
