@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from warplab.classroom import export
 from warplab.classroom.assignment import load_assignment
 from warplab.classroom.pins import pins_for
 from warplab.publishing.wheel import wheel_name
@@ -124,19 +125,21 @@ CUDA_12 = {"cuda-bindings": "12.9.1", "nvidia-cuda-nvrtc-cu12": "12.8.93"}
 
 
 @pytest.mark.parametrize(
-    ("compiler", "installed", "pinned", "extra"),
+    ("compiler", "installed", "pinned"),
     [
-        ("nvrtc", CUDA_13, ["cuda-bindings==13.0.3", "nvidia-cuda-nvrtc==13.0.88", "nvidia-cuda-cccl==13.0.85"], []),
-        (
-            "nvrtc",
-            CUDA_13 | CUDA_12,
-            ["cuda-bindings==12.9.1", "nvidia-cuda-nvrtc-cu12==12.8.93", "nvidia-cuda-cccl-cu12==12.8.*"],
-            ["nvidia-cuda-nvrtc-cu12"],
-        ),
-        ("nvrtc", {"cuda-bindings": "12.9.1"}, ["nvidia-cuda-nvrtc-cu12==12.9.*"], ["nvidia-cuda-nvrtc-cu12"]),
-        ("clang", {"ziglang": "0.17.1", **CUDA_13}, ["ziglang==0.17.1"], ["ziglang"]),
+        ("nvrtc 13.0", CUDA_13, ["cuda-bindings==13.0.3", "nvidia-cuda-nvrtc==13.0.88", "nvidia-cuda-cccl==13.0.85"]),
+        ("nvrtc 13.0", CUDA_13 | CUDA_12, ["nvidia-cuda-nvrtc==13.0.88"]),
+        ("nvrtc 12.8", CUDA_12, ["nvidia-cuda-nvrtc-cu12==12.8.93", "nvidia-cuda-cccl-cu12==12.8.*"]),
+        ("nvrtc 12.9", CUDA_12, ["cuda-bindings==12.9.1", "nvidia-cuda-nvrtc-cu12==12.9.*"]),
+        ("clang 22.1", {"ziglang": "0.17.1", **CUDA_13}, ["ziglang==0.17.1"]),
     ],
 )
-def test_the_compiler_that_is_in_use_is_pinned(compiler, installed, pinned, extra):
-    pins = pins_for(compiler, "12.9", installed)
-    assert set(pinned) <= set(pins.constraints) and pins.extras[:1] == extra
+def test_the_compiler_that_is_in_use_is_pinned(compiler, installed, pinned):
+    assert set(pinned) <= set(pins_for(*compiler.split(), installed).constraints)
+
+
+@pytest.mark.parametrize("script", ["setup.sh", "check.yml", "classroom.yml"])
+def test_an_export_from_cuda_12_installs_its_nvrtc_and_then_removes_the_newer(script):
+    text = export._script(script, pins_for("nvrtc", "12.8", CUDA_12), tasks=[], folder="support", scale=1).decode()
+    install, removal = (line.split() for line in text.splitlines() if "-m pip" in line)
+    assert {"install", "nvidia-cuda-nvrtc-cu12"} <= set(install) and {"uninstall", "nvidia-cuda-nvrtc"} <= set(removal)

@@ -101,7 +101,8 @@ def _own_pins() -> Pins:
 
 def _script(name: str, pins: Pins, **values: object) -> bytes:
     extras = "".join(f"{package} " for package in pins.extras)
-    return render(name, wheel=wheel_name(), compiler=pins.compiler, extras=extras, **values).encode()
+    values |= {"wheel": wheel_name(), "compiler": pins.compiler, "extras": extras, "rivals": " ".join(pins.rivals)}
+    return render(name, **values).encode()
 
 
 def _support(assignment: Assignment, pins: Pins) -> dict[str, bytes]:

@@ -21,6 +21,10 @@ jobs:
       - name: Install Warplab
         id: install
         run: python -m pip install --constraint {{ folder }}/constraints.txt {{ extras }}{{ folder }}/{{ wheel }}
+      {% if rivals %}
+      - name: Leave the pinned compiler as the only one
+        run: python -m pip uninstall --yes {{ rivals }}
+      {% endif %}
       {% for task in tasks %}
       - name: "{{ task.id }} (worth {{ task.points | points }})"
         if: {{ "${{ !cancelled() && steps.install.outcome == 'success' }}" }}

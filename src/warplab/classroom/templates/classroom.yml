@@ -21,6 +21,10 @@ jobs:
           python-version: "3.12"
       - name: Install Warplab
         run: python -m pip install --constraint {{ folder }}/constraints.txt {{ extras }}{{ folder }}/{{ wheel }}
+      {% if rivals %}
+      - name: Leave the pinned compiler as the only one
+        run: python -m pip uninstall --yes {{ rivals }}
+      {% endif %}
       {% for task in tasks %}
       - name: "{{ task.id }}"
         id: exercise{{ loop.index }}

@@ -19,3 +19,7 @@ fi
 
 "$python" -m venv ../venv
 ../venv/bin/python -m pip install --no-cache-dir --constraint constraints.txt {{ extras }}./{{ wheel }}
+{% if rivals %}
+# The newest NVRTC is the one that gets loaded, so the pinned one must be alone.
+../venv/bin/python -m pip uninstall --yes {{ rivals }}
+{% endif %}
