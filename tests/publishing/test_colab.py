@@ -34,6 +34,12 @@ def test_missing_headers_follow_the_compiler_that_is_there():
     assert not any("13" in text or "nvrtc" in text for text in missing)
 
 
+def test_of_two_compilers_the_newer_gets_its_headers():
+    missing = colab.missing_requirements({**image("cuda12"), "nvidia-cuda-nvrtc": "13.5.1"})
+    assert "nvidia-cuda-runtime==13.5.*" in missing
+    assert not any("bindings" in text for text in missing)
+
+
 @pytest.mark.parametrize("name", PINS["images"])
 def test_the_package_accepts_what_colab_has_but_for_chardet(name):
     installed = image(name)

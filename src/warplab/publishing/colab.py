@@ -37,7 +37,9 @@ def installed_versions() -> dict[str, str]:
 
 def cuda_major(installed: Mapping[str, str]) -> int:
     """The CUDA that the installed packages have settled on. An image can hold wheels of both."""
-    if "cuda-bindings" in installed:  # which loads only the NVRTC of its own major version
+    if COMPILER_WHEELS[13][0] in installed:  # the newest NVRTC is the one that loads
+        return 13
+    if "cuda-bindings" in installed:
         return 12 if installed["cuda-bindings"].startswith("12.") else 13
     if "cupy-cuda13x" in installed:
         return 13
