@@ -26,14 +26,14 @@ Manifest = dict[str, dict[str, str | int]]
 
 # An instructor's reference.py runs here too, so only what cannot serve it is left out.
 _UNUSED_STDLIB = re.compile(
-    r"""(_pyrepl|__phello__|curses|dbm|multiprocessing|sqlite3|unittest|wsgiref|xml|xmlrpc|zoneinfo)/
+    r"""(_pyrepl|__phello__|curses|dbm|multiprocessing|sqlite3|wsgiref|xml|xmlrpc|zoneinfo)/
     | (_pydatetime|_pydecimal|_pyio|doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools|poplib|smtplib)\.py
     | encodings/(cp(?!437|1252)|iso|mac_|euc_|shift_)""",
     re.VERBOSE,
 )
 _UNUSED_IN_WHEELS = re.compile(
     r"""[^/]+\.dist-info/ | .*/tests/ | .*_tests\.[^/]+\.so | .*-linux-gnu\.so | .*\.(pyi|pxd|pyx|h|c|a|ini|pc|npz)$
-    | numpy/(f2py|distutils|testing|_pyinstaller|random/_examples)/
+    | numpy/(f2py|distutils|_pyinstaller|random/_examples)/
     | pygments/lexers/(?!(__init__|_mapping|_mql_builtins|c_cpp|c_like)\.py)""",
     re.VERBOSE,
 )
