@@ -36,7 +36,7 @@ DOUBTFUL = [
     *("jsmith-1", "jsmith_1", "jsmith 1", "kc_2025", "Wei Wang", "weiwang", "Wei Wang (1)", "wangwei_7777_9001_w"),
     *("week-09", "week-09-1", "week-09 (10)", "week-09_12", "week-09-501", "week-09 (502)", "week-09_1001", "hw1"),
     *("week-09_2026", "20261225_week-09", "hw_12_25_final", "hw_2026_12_w", "zed_12_25_w", "zed_10_9001_w", "12-1"),
-    *("martinbob_503_9001_w", "ada_502", "ada_bob", "ada smith", "ada_99999", "Untitled12", "cuda_503_9001_w"),
+    *("martinbob_503_9001_w", "ada_502", "ada_bob", "ada smith", "ada_999", "Untitled12", "cuda_503_9001_w"),
 ]
 
 
@@ -84,6 +84,9 @@ def test_the_name_inside_is_used_when_the_files_says_nothing(owners, roster, fol
         ("Wei Wang", "Wei Wang 1002", "Wei Wang (1002)"),
         ("ada", "A. Lovelace", ADA),
         ("lovelace", ADA, ADA),
+        ("week-09", "Ada Lovelace s1234567", ADA),
+        ("week-09", "Ada Lovelace countess@example.org", ADA),
+        ("week-09", "Ada Lovelace 999", None),
         ("ada", "Ada Lovelace and Bob Martin", ADA),
         ("ada", BOB, None),
         ("ada", "Zed Stranger", None),
@@ -134,7 +137,8 @@ def test_a_resubmission_is_not_a_new_student(owners, names):
         ("student-2025", "student-2026"),
         ("wang_1001", "wang_1002"),
         ("jsmith", "jsmith1", "jsmith2"),
-        ("ann-a", "anna"),
+        ("ann-a", "anna", "Anna Copia"),
+        ("may12", "jan2"),
         [f"cs-{number}" for number in range(1, 7)],
     ],
 )
@@ -154,6 +158,12 @@ def test_namesakes_stay_two_people(owners, roster, rows):
     found = owners(["Wei Wang.ipynb", "Wei Wang (1).ipynb"], roster)
     assert [name for name in found.held if not found.held[name]] == rows
     assert len(found.held) == 4 and not found.released
+
+
+def test_the_canvas_gradebook_knows_a_student_by_id_under_any_name_but_anothers(owners):
+    roster = 'Student,ID,Section\n"Marsh, Robert",11,A\n"Lovelace, Ada",12,A\n'
+    assert list(owners(["bob_11_9001_w.ipynb"], roster).released) == ["Marsh, Robert"]
+    assert not owners(["lovelaceada_11_9001_w.ipynb", "bob_11_25_w.ipynb"], roster).released
 
 
 def test_two_senders_of_one_name_are_not_the_rosters_one_student(owners):

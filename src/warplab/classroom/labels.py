@@ -13,7 +13,7 @@ _SUFFIXES = re.compile(r"(?:\.(?:ipynb|py|cu|warplab)(?: ?\(\d+\)|-\d+)?)?\.\w{1
 _COPY_WORD = "copy|kopie|copie|copia|cópia|kopia|副本|コピー|копия"
 _COPY_MARK = re.compile(
     rf"^(?:{_COPY_WORD})(?: \(\d+\))?[ _](?:of|von|de|di|van)[ _]|[ _]?(?:\(\d\d?\)|\[\d\d?\])$"
-    rf"|(?: -|[ _-]) ?\(?(?:{_COPY_WORD})(?:[ _-]?\(?\d+\)?)?\)?$",
+    rf"|(?:(?: - |[_-]| \()(?:{_COPY_WORD})| (?:copy|kopie|copie))(?:[ _-]?\(?\d+\)?)?\)?$",
     re.IGNORECASE,
 )
 _YEAR, _MONTH, _DAY = r"20(?:1[5-9]|[2-4]\d)", r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
@@ -21,7 +21,8 @@ _MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
 _TIME = r"(?:(?:[ _T-]| at )\d\d?(?:[-_.:h]?\d\d){1,2}(?:\.?\d{3}Z?)?(?: ?[ap]m)?)?"
 _DATE = re.compile(
     rf"(?<![^\W_])(?:{_YEAR}[-_. ]\d\d?(?:[-_. ]\d\d?{_TIME})?|\d\d?[-_.]\d\d?(?:[-_.](?:{_YEAR}|\d\d){_TIME})?"
-    rf"|{_YEAR}{_MONTH}{_DAY}[ _T-]\d{{4,6}}Z?|\d\d?{_MONTH_NAME}|{_MONTH_NAME}\d\d?)(?![^\W_])",
+    rf"|{_YEAR}{_MONTH}{_DAY}[ _T-]\d{{4,6}}Z?|\d\d?{_MONTH_NAME}|(?<=[\W_]){_MONTH_NAME}\d\d?)"
+    r"(?![^\W_])",
     re.IGNORECASE,
 )
 _DAY_OF_YEAR = rf"(?:{_MONTH}{_DAY}|{_DAY}{_MONTH})"

@@ -1,5 +1,6 @@
 """Finds whom on the roster a label names, and says whether that is certain."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -41,6 +42,8 @@ def members(owner: Owner) -> list[Person]:
 
 
 def find(label: str, reader: LabelReader, roster: Roster, is_signature: bool = False) -> Match:
+    if is_signature:  # a student may give another address than the roster has
+        label = re.sub(r"\S+@\S+", lambda address: address[0] if roster.named(address[0]) else "", label).strip()
     words = reader.words(label)
     if is_signature:  # no program adds a counter or a date to it
         words = [Word(w.text, Kind.NAME) if w.text.isdecimal() and w.kind is not Kind.WORK else w for w in words]
@@ -124,7 +127,12 @@ def _has_other_words(words: list[Word], runs: list[_Run], owner: Owner) -> bool:
         if position >= end and word.kind in (Kind.DATE, Kind.WORK):
             break  # what follows describes the file
         is_known = word.text in own or any(run.start <= position < run.stop for run in runs)
-        # A number says nothing against a student whose own number the roster lacks.
-        if word.kind is Kind.NAME and not is_known and (not word.text.isdecimal() or any(map(str.isdecimal, own))):
+        # An id says nothing against a student who has none of its form on the roster.
+        is_other_id = re.search(r"\d{3}|^\d+$", word.text) and _form(word.text) not in map(_form, own)
+        if word.kind is Kind.NAME and not is_known and not is_other_id:
             return True
     return False
+
+
+def _form(word: str) -> list[bool]:
+    return [character.isdecimal() for character in word]

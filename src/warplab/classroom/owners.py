@@ -133,6 +133,8 @@ class RosterJudge:
         numbered = roster.numbered(platform, upload.number)
         named = Match() if upload.is_anonymous else self._find(upload.name)
         use_list = f"pass {PLATFORM_LISTS[platform]} as --roster"
+        if roster.platform == platform:
+            use_list = "download the roster again, or find out whose the file is and rename it after them"
         if upload.is_anonymous:
             doubt = f"{evidence.path} is anonymous, unlike the other files: download them all again"
         elif not named.owners and _may_be_groups(upload):
@@ -159,7 +161,9 @@ class RosterJudge:
             return True
         if upload.platform == "moodle":
             return person.name == person.columns["identifier"] and not self._roster.groups
-        return len(upload.number) > 2 and (len(upload.file_number) > 3 or not upload.file_number)
+        # In any other list than Canvas's own, a small id may be a row's number.
+        is_canvas_id = len(upload.number) > 2 or self._roster.platform == "canvas"
+        return is_canvas_id and (len(upload.file_number) > 3 or not upload.file_number)
 
     def _by_name(self, evidence: Evidence) -> Claim:
         named = self._find(evidence.label)
@@ -191,7 +195,7 @@ class RosterJudge:
             doubt = f"{subject} has {self._names(match.owners, listing)} in it: {RENAME}, or after its group"
         elif len(match.owners) > 1:
             has_ids = all(isinstance(owner, Group) or owner.ids for owner in match.owners)
-            remedy = RENAME_TO_ID if has_ids else f"give the roster a column of ids, and {RENAME_TO_ID}"
+            remedy = RENAME_TO_ID if has_ids else "rename it to a name or an id that only its student has on the roster"
             doubt = f"{subject} could be {self._names(match.owners)}: {remedy}"
         else:
             doubt = f"{subject} is only a near match: if it is this student's, rename it as the roster has them"
