@@ -14,7 +14,7 @@ from warplab.exercises.checker import Checker
 from warplab.exercises.display import to_html, to_text
 from warplab.exercises.folder import find
 
-from .answers import INDEX, LOAD, STORE, TREE, answer, verdict_of
+from .answers import INDEX, LOAD, STORE, TREE, answer, checker, verdict_of
 
 ADD = f"{INDEX} if (i < n) c[i] = a[i] + b[i];"
 SMALL = replace(find("vector-add"), launches=[{"n": 8, "block": 4}])
@@ -60,6 +60,24 @@ def test_running_out_of_work_is_neither_right_nor_wrong(little_work):
     assert (verdict.status, verdict.passed, verdict.reasons) == ("too long to check", False, {"limit"})
     assert "u" in verdict.source.split("\n")[verdict.unfinished.line - 1]
     assert "neither right nor wrong" in to_html(verdict) and "limit" not in to_text(verdict)
+
+
+def test_a_serial_answer_that_runs_out_of_work_is_told_both(little_work):
+    body = f"{INDEX} if (i == 0) for (int k = 0; k < n; ++k) c[k] = a[k] + b[k];"
+    verdict = Checker(replace(SMALL, launches=[{"n": 5000}])).check(answer("vector-add", body))
+    assert verdict.status == "too long to check, not parallel"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        ("__shared__ float s[256]", "extern __shared__ float s[]", "fixed size"),
+        ("void", "void __launch_bounds__(64)", "Raise the bound"),
+    ],
+)
+def test_advice_changes_the_kernel_and_never_the_launch(old, new, advice):
+    text = to_text(checker("block-sum", False).check(answer("block-sum", f"{LOAD} {TREE} {STORE}").replace(old, new)))
+    assert advice in text and "shared_mem" not in text and "Launch" not in text
 
 
 def test_an_answer_known_to_be_wrong_stays_wrong_if_it_also_runs_out(little_work):

@@ -1,7 +1,7 @@
 """Runs an answer through one launch on the simulator."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from warplab.analysis.binding.arguments import bind
 from warplab.analysis.binding.launch import BoundLaunch, DeviceView, Kernel
 from warplab.analysis.launch_analysis import Analysis
 from warplab.analysis.pipeline import analyse
+from warplab.analysis.replay import Replay
 from warplab.compiler.loading import load_module
 from warplab.compiler.module import Module
 from warplab.exercises.case import Array, Case, LaunchSettings, Output, Scratch, describe
@@ -19,7 +20,7 @@ from warplab.findings import Finding, KernelError
 from warplab.hardware import DEFAULT_SHARED_BYTES
 from warplab.sim import AddressSpace, Limits, ModuleVariables, Observer
 
-# Enough for one thread to do all the work of an exercise's launch, and little enough that an endless loop ends soon.
+# Enough for one thread to go through a few thousand elements, and little enough that an endless loop ends soon.
 LIMITS = Limits(batch_work=1_000_000, launch_work=2_000_000, threads=1 << 20, printed_characters=2_000)
 
 
@@ -94,6 +95,9 @@ def attempt(module: Module, kernel: str, trial: Trial, log: bool = False, free_a
         counter = SpillCounter([value for value in given if isinstance(value, np.ndarray)])
         observers, spills = [*observers, counter], counter.counts
     analysis = analyse(bound, limits=LIMITS, log=log, observers=observers, judge_optimised=True)
+    if not meter.workload.work and any(finding.kind == "limit" for finding in analysis.findings):
+        # It ran out of work as written. The start of the optimised run is enough to show that it is serial.
+        Replay(bound, replace(LIMITS, batch_work=LIMITS.batch_work // 2)).run("optimised", [meter])
     return Attempt(trial, bound, analysis, meter.workload, meter.most_accesses, atomics, spills)
 
 

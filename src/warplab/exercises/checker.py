@@ -54,10 +54,10 @@ class Checker:
         verdict = self._blank(source)
         module = load_answer(verdict.source)
         verdict.compiler = f"{module.compiler.name} {module.compiler.version()}"
-        finished = self._run_trials(module, verdict)
+        attempts = self._run_trials(module, verdict)
         if verdict.refusal:
             return replace(self._blank(source), refusal=verdict.refusal, compiler=verdict.compiler)
-        complete = len(finished) == len(self.trials)
+        complete = len(attempts) == len(self.trials) and not attempts[-1].limit
         launches = {1: "the launch", 2: "both launches"}.get(len(self.trials), f"all {len(self.trials)} launches")
         if complete and not verdict.correct.failed:
             verdict.correct = Judgement("passed", f"The results match the reference in {launches}.")
@@ -66,9 +66,12 @@ class Checker:
         elif not verdict.safe.failed:
             verdict.safe = Judgement(summary="No error was found, but a launch was too long to finish.")
         if not verdict.correct.failed:
-            verdict.parallel = self._parallelism(finished)
+            verdict.parallel = self._parallelism(attempts, complete)
         if self.has_budget:
-            verdict.efficient = self._efficiency(verdict, finished)
+            verdict.efficient = self._efficiency(verdict, attempts)
+        # What is only a warning in a tiny launch can be an error in the next.
+        errors = {(finding.kind, finding.line) for finding in verdict.safe.findings}
+        verdict.warnings = [warning for warning in verdict.warnings if (warning.kind, warning.line) not in errors]
         judge.keep_one_hidden_fault(verdict)
         return verdict
 
@@ -77,8 +80,8 @@ class Checker:
         return Verdict(self.exercise.id, plain_lines(source), efficient=efficient)
 
     def _run_trials(self, module: Module, verdict: Verdict) -> list[Attempt]:
-        """Judges Correct and Safe, and returns the attempts on which the simulator did not run out of work."""
-        finished = []
+        """Judges Correct and Safe, as far as there is more to learn."""
+        attempts = []
         # With no word of what the solution does, its atomics can only be told by where they go.
         unmeasured = not (self.exercise.solution or any(self.exercise.yardsticks))
         for trial in self.trials:
@@ -89,14 +92,14 @@ class Checker:
             except KernelError as error:
                 verdict.refusal = judge.refusal(error.findings, trial)
                 break
+            attempts.append(tried)
             if tried.limit:
                 # An answer that is already known to be wrong needs no second look.
                 verdict.unfinished = None if verdict.correct.failed else judge.unfinished(tried)
                 break
-            finished.append(tried)
             if verdict.correct.failed and verdict.safe.failed:
                 break
-        return finished
+        return attempts
 
     def _judge(self, tried: Attempt, verdict: Verdict) -> None:
         if not verdict.correct.failed and not tried.limit:
@@ -119,9 +122,9 @@ class Checker:
             self._yardsticks[id(trial)] = self.exercise.yardstick(trial.parameters, self.seed)
         return self._yardsticks[id(trial)]
 
-    def _parallelism(self, finished: list[Attempt]) -> Judgement:
-        judged = len(finished) == len(self.trials)
-        for tried in finished:
+    def _parallelism(self, attempts: list[Attempt], complete: bool) -> Judgement:
+        judged = complete
+        for tried in attempts:
             allowed = tried.trial.case.thread_work
             if allowed is None and tried.workload.work > SPARE_WORK:
                 yardstick = self._yardstick(tried.trial)
@@ -131,11 +134,11 @@ class Checker:
                 return judge.serial(tried, int(allowed), self.pictures)
         return Judgement("passed", "The work is spread over the threads.") if judged else Judgement()
 
-    def _efficiency(self, verdict: Verdict, finished: list[Attempt]) -> Judgement:
+    def _efficiency(self, verdict: Verdict, attempts: list[Attempt]) -> Judgement:
         if not verdict.correct.passed:
             return Judgement(summary="The budget is checked once the results are right.")
         shown = Judgement("passed", "Within the budget.")
-        for tried in finished:
+        for tried in attempts:
             counted = costs(tried)
             if any(cost.by_atomics for cost in counted) or not all(cost.within for cost in counted):
                 counted = costs(tried, self._yardstick(tried.trial))

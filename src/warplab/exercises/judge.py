@@ -139,13 +139,14 @@ def serial(attempt: Attempt, allowed: int, pictures: bool) -> Judgement:
         fact = "too few threads do the work"
     elif load.own_work > allowed:
         thread = _position(load.thread, case.block_shape)
-        fact = f"block {block}, thread {thread} does {load.own_work:,} reads and writes on its own"
+        least = "at least " * attempt.analysis.halted
+        fact = f"block {block}, thread {thread} does {least}{load.own_work:,} reads and writes on its own"
     else:
         fact = f"the threads of block {block} take turns between barriers, for {load.work:,} reads and writes in a row"
     limit = "" if attempt.trial.hidden else f", where up to {allowed:,} would pass"
     judgement = _failure(attempt, f"This answer is serial: {fact}{limit}.")
     judgement.line, judgement.printed, judgement.notes = load.line, "", [_SHARE_IT_OUT]
-    if pictures and not attempt.trial.hidden:
+    if pictures and not attempt.trial.hidden and not attempt.analysis.halted:
         judgement.picture = _picture(lambda: figures.draw_index_map(attempt.analysis))
     return judgement
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.keys import sort_key
-from warplab.sim.events import Access, Array, Barrier, Batch, Threads, Turns
+from warplab.sim.events import Access, Array, Barrier, Batch, Halt, Threads, Turns
 from warplab.sim.regions import Region
 
 _OFFSET_BITS, _USE_BITS = 32, 10
@@ -84,6 +84,9 @@ class WorkMeter(BatchObserver):
             thread = int(own.argmax())
             line = int(np.bincount(lines[threads == block * batch.block_size + thread]).argmax())
             self.workload = Workload(int(work[block]), batch.first_block + block, thread, int(own.max()), line or None)
+
+    def on_halt(self, halt: Halt) -> None:
+        self.on_batch_end(self.batch)
 
     def _first_touches(self) -> tuple[Array, Array, Array]:
         keys, phases, lines = (np.concatenate(column) for column in zip(*self._touches, strict=True))
