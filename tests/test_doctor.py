@@ -88,6 +88,12 @@ def test_a_missing_compiler_has_one_command(machine, remedy):
     assert remedy in fault.remedy
 
 
+def test_what_whole_programs_lack_is_named_and_is_no_fault():
+    machine = Installation("linux", nvrtc=(13, 0), whole_programs_lack=[("There is no g++.", "apt install g++")])
+    report = describe(machine, list(diagnose(machine)))
+    assert "apt install g++" in report and report.endswith("All is well.")
+
+
 def test_this_machine_is_examined():
     result = doctor("--json", WARPLAB_DEVICE="cpu")
     report = json.loads(result.stdout)

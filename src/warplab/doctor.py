@@ -38,6 +38,7 @@ class Installation:
     missing_headers: list[str] = field(default_factory=list)
     clang: str | None = None  # its version, which is asked only where clang would be used
     compiler_setting: str = ""  # WARPLAB_COMPILER
+    whole_programs_lack: list[tuple[str, str]] = field(default_factory=list)  # problems and remedies; they are an extra
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
 def examine() -> Installation:
     from warplab.compiler.clang.compiler import Clang
+    from warplab.compiler.nvcc.toolkit import whats_missing
     from warplab.compiler.nvrtc.driver import nvrtc_version
 
     machine = Installation(sys.platform, os.environ.get("WARPLAB_DEVICE", "").strip().lower() or "auto")
@@ -78,6 +80,7 @@ def examine() -> Installation:
         machine.gpus = [f"{name} (driver {driver})" for name, driver, _ in cards]
         machine.capability = float(cards[0][2]) if cards else None
         machine.cupy_error = _try_cupy()
+    machine.whole_programs_lack = whats_missing()
     machine.compiler_setting = os.environ.get("WARPLAB_COMPILER", "").strip().lower()
     with contextlib.suppress(KernelError):
         machine.nvrtc = nvrtc_version()
@@ -184,6 +187,7 @@ def describe(machine: Installation, faults: list[Problem]) -> str:
         or ("none" if cuda else "none, and none is needed without a GPU"),
         "NVRTC": ".".join(map(str, machine.nvrtc)) if machine.nvrtc else "none",
         "Compiler": chosen_compiler(machine) or "none",
+        "Programs": "not set up, and optional" if machine.whole_programs_lack else "ready for warplab run and %%cuda",
         "Device": chosen_device(machine) or "none: kernels cannot run",
     }
     if machine.setting != "auto":
@@ -191,6 +195,7 @@ def describe(machine: Installation, faults: list[Problem]) -> str:
     table = "\n".join(f"{name:<10}{value}" for name, value in rows.items())
     advice = [f"{fault.problem}\n    {fault.remedy}" for fault in faults]
     notes = [_limits_of_clang()] if _wanted_compiler(machine) == "clang" and machine.clang else []
+    notes += [f"Only for whole programs: {problem}\n    {remedy}" for problem, remedy in machine.whole_programs_lack]
     return "\n\n".join([table, *notes, *(advice or ["All is well."])])
 
 
