@@ -57,6 +57,8 @@ CASES = {
   if (threadIdx.y == 0) tile[threadIdx.y][t] = a[t]; // here
   __syncthreads();
   out[threadIdx.y * 16 + t] = tile[0][0];""", block=(16, 4)),
+    "a_constant_past_the_row": row(["index of 8"], TILE + """
+  if (y < 7) out[y * 8 + t] = tile[y][@[WIDTH|WIDTH - 1]@]; // here""", prelude="#define WIDTH 8\n", only=False),
     "past_the_row_in_a_macro": row(["tile"], TILE + """
   if (y < 7 @[|&& t < 7]@) out[y * 8 + t] = AT(y, t + 1); // here""", prelude="#define AT(i, j) tile[i][j]\n"),
     "past_the_row_in_a_statement_of_two_lines": row(["tile"], TILE + """
@@ -102,6 +104,8 @@ CASES = {
   int i = place();
   if (i > 0 && i < n - 1) out[i] = a[i - 1] + a[i + 1];""", (floats(100), floats(100), 100), (3,), 4, A_OUT + ", int n",
         prelude="__device__ int place() { return blockIdx.x * blockDim.x + threadIdx.x; }\n"),
+    "grid_too_small_for_vectors": short(["Launch 2 blocks"], INDEX + """
+  if (i < n / 4) ((float4*)out)[i] = make_float4(1, 1, 1, 1);""", (floats(200), 200), (1,), 2),
     "grid_with_its_axes_swapped": short(["Launch 4 blocks along x"], """
   int col = blockIdx.x * blockDim.x + t, row = blockIdx.y * blockDim.y + threadIdx.y;
   if (row < h && col < w) out[row * w + col] = 1;""", (floats(12, 30), 12, 30), (2, 4), (4, 2), "float* out, int h, int w", (8, 8)),
@@ -118,9 +122,9 @@ CASES = {
     "block_narrower_than_a_row": case("launch", ["in steps of blockDim.x"], OUT_N, """
   @[if (t < n)|for (; t < n; t += blockDim.x)]@ out[blockIdx.x * n + t] = 1;""", (floats(3, 40), 40), 3, 32, may_warn=True),
 
-    "two_extern_arrays": case("race", ["left and right", "float* right = (left + n)"], "const float* a, float* out", """
+    "two_extern_arrays": case("race", ["left and right", "float* right = left + n"], "const float* a, float* out", """
   extern __shared__ float left[];
-  @[extern __shared__ float right[];|float* right = (left + 32);]@ // here
+  @[extern __shared__ float right[];|float* right = left + 32;]@ // here
   left[t] = a[t];
   right[t] = a[t + 32];
   __syncthreads();
@@ -133,6 +137,14 @@ CASES = {
   places[t] = t;
   __syncthreads();
   out[blockIdx.x * 64 + t] = values[63 - t] + places[63 - t];""", (floats(64), floats(128)), 2, shared_mem=640),
+    "two_extern_arrays_for_two_steps": case("race", ["last and next"], A_OUT, """
+  extern __shared__ float last[];
+  @[extern __shared__ float next[];|float* next = last + 64;]@ // here
+  last[t] = a[t];
+  __syncthreads();
+  next[t] = last[t] + last[(t + 1) % 64];
+  __syncthreads();
+  out[t] = next[63 - t];""", (floats(64), floats(64)), shared_mem=512),
     "too_little_dynamic_shared_memory": case("out-of-bounds", ["shared_mem=256"], "float* out", """
   extern __shared__ float s[];
   s[t] = 1; // here""", (floats(1),), shared_mem=256, wrong=dict(shared_mem=64), fixed_launch="a fixed size"),

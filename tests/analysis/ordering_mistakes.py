@@ -65,6 +65,9 @@ CASES = {
 
     "atomic_of_block_scope": case("race", ["total", "Drop the _block"], "const float* a, float* total", """
   @[atomicAdd_block|atomicAdd]@(total, a[blockIdx.x * blockDim.x + t]); // here""", (floats(128), floats(1)), 4, 32),
+    "block_scope_after_a_fence": case("race", ["Drop the _block"], "int* count", """
+  __threadfence_block();
+  @[atomicAdd_block|atomicAdd]@(count, 1); // here""", (zeros(1),), 2),
     "atomics_of_two_scopes": case("race", ["Drop the _block"], "int* best", """
   if (blockIdx.x == 0) @[atomicMax_block|atomicMax]@(best, t); // here
   else atomicMax(best, t); // here""", (zeros(1),), 2),
@@ -138,6 +141,8 @@ CASES = {
     "peek_before_an_atomic_max": case("race", ["call atomicMax without the test"], BEST, """
   int v = a[t];
   @[if (v > *best)|]@ atomicMax(best, v); // here""", RISING, may_warn=True),
+    "peek_at_the_second_element": case("race", ["atomicMin"], BEST, """
+  @[if (-a[t] < flags[1])|]@ atomicMin(flags + 1, -a[t]); // here""", RISING, may_warn=True),
     "peek_in_a_loop_on_shared_memory": case("race", ["call atomicMin without the test"], BEST, """
   __shared__ int least;
   if (t == 0) least = 99;

@@ -22,6 +22,11 @@ KERNELS = {
   *(&tile[t / 32 * 4][0] + t % 32) += 1;
   tile[y][x] += ((int*)tile[t / 32 * 4])[t % 32];
   tile[y][x] += *(tile[t / 32 * 4] + t % 32);""" + READ_TILE),
+    "flat_walks_beside_subscripts": (1, 64, TILE + """int* rows = &tile[t / 32 * 4][0]; rows[t % 32] = 1;
+  int* flat = &tile[0][0];
+  __syncthreads();
+  out[t] = tile[2][x] + flat[t];"""),
+    "flat_walk_of_one_stage": (1, 64, "__shared__ int stages[2][8][8];\n  stages[zero][0][t] = t;\n  __syncthreads();\n  out[t] = stages[zero][t % 8][t / 8];"),
     "vectors_along_rows": (1, 64, TILE + """if (x < 2) reinterpret_cast<int4*>(tile[y])[x] = make_int4(1, 2, 3, 4);
   __syncthreads();
   if (x < 2) *reinterpret_cast<int4*>(&tile[y][x * 4]) = reinterpret_cast<const int4*>(&a[y * 8])[x];""" + READ_TILE),

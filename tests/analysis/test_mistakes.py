@@ -10,6 +10,7 @@ from warplab.sim.limits import Limits
 from . import beginners_mistakes, detector_cases, index_mistakes, ordering_mistakes
 
 CASES = beginners_mistakes.CASES | detector_cases.CASES | index_mistakes.CASES | ordering_mistakes.CASES
+ELSEWHERE = {"unsupported", "limit", "arithmetic", "memory", "stream", "host"}  # these have tests of their own
 
 
 def findings_of(analysed, case, twin):
@@ -52,8 +53,4 @@ def test_the_repair_has_no_finding(analysed, name):
 
 
 def test_the_mistakes_cover_every_kind_that_a_reader_can_mend():
-    assert {kind for case in CASES.values() for kind in case["kinds"]} >= set(KINDS) - {
-        "unsupported",
-        "limit",
-        "arithmetic",
-    }
+    assert {kind for case in CASES.values() for kind in case["kinds"]} >= set(KINDS) - ELSEWHERE

@@ -30,7 +30,7 @@ class IndexExpression:
     evaluate: Callable[[Position, Sequence[bytes]], int]  # given the launch's parameters
     registers: frozenset[str] = frozenset()
     parameters: frozenset[int] = frozenset()
-    has_offset: bool = False  # a parameter is added to, or taken from, something other than a constant
+    has_offset: bool = False  # a parameter is added to, or taken from, a position or another parameter
 
 
 def index_expression(flow: Dataflow, operand: Operand, depth: int = 0) -> IndexExpression | None:
@@ -57,7 +57,7 @@ def index_expression(flow: Dataflow, operand: Operand, depth: int = 0) -> IndexE
     adds_parameter = any(
         any(part.parameters for part in term)
         and not any(part.registers for part in term)
-        and any(part.parameters or part.registers for part in rest)
+        and any(part.registers or part.parameters - term[0].parameters - term[-1].parameters for part in rest)
         for term, rest in zip(terms, reversed(terms), strict=True)
     )
     return IndexExpression(

@@ -5,6 +5,7 @@ from typing import Any
 
 from warplab.standin import cuda, functions, methods, random
 from warplab.standin.arrays import ndarray
+from warplab.standin.dlpack import from_dlpack
 from warplab.standin.errors import lacking
 from warplab.standin.functions import (
     array,
@@ -40,6 +41,7 @@ __all__ = [
     "cuda",
     "empty",
     "empty_like",
+    "from_dlpack",
     "full",
     "full_like",
     "get_default_memory_pool",

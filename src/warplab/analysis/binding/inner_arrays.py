@@ -21,7 +21,8 @@ def inner_arrays(
         name = parameter.name or f"argument {index + 1}"
         if isinstance(value, ArrayArgument) and value.pointee.size and holds_pointers(value.pointee):
             data = value.allocation.data[value.offset :]
-            table = CType("", "array", 0, target=value.pointee, shape=(data.size // value.pointee.size,))
+            length = min(data.size // value.pointee.size, _MOST_POINTERS)
+            table = CType("", "array", 0, target=value.pointee, shape=(length,))
             pointers = _pointers(table, name, 0)
         elif parameter.type.category == "struct":
             data, pointers = np.frombuffer(encoded, np.uint8), _pointers(parameter.type, name, 0)

@@ -39,7 +39,7 @@ class RowDetector(Detector):
         if (outside := self._outside(watch)) is None:
             return
         subscript = self._subscripts[watch.site.instruction]
-        values = watch.values[subscript.operand]
+        values = subscript.values(watch.values)
         threads = watch.threads[outside] if values.size > 1 else watch.threads
         if watch.site.line not in self._mistakes:
             index = int(values.view(f"i{values.itemsize}")[outside][0]) // subscript.unit
@@ -51,7 +51,7 @@ class RowDetector(Detector):
         subscript = self._subscripts.get(watch.site.instruction)
         if subscript is None:
             return None
-        values = watch.values[subscript.operand]
+        values = subscript.values(watch.values)
         limit = (subscript.extent + subscript.may_point_past) * subscript.unit
         if values.size == 1 and 0 <= values.item() < limit:
             return None

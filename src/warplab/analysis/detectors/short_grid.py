@@ -74,7 +74,7 @@ def _coverages(context: LaunchContext, guard: Guard) -> Iterator[_Coverage]:
 def _has_room(used: ArrayOverview, covered: _Coverage) -> bool:
     """Whether the elements that the launch touched are about the share of the array that it covered of the guard."""
     length, touched = used.array.length, used.array.length - used.untouched
-    if used.array.argument is None or not used.array.contiguous or not 0 < touched < length:
+    if used.array.argument is None or not used.array.contiguous or not covered.reach / 8 <= touched < length:
         return False
     share = touched / length * covered.limit / covered.reach
     in_rows = 0.8 < share < 1.001 or (touched % covered.reach == 0 and touched % covered.limit != 0)

@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from warplab.analysis.advice.statements import Statements, statements_of, subscripts_after
 from warplab.analysis.dataflow import Dataflow, dataflow_of
 from warplab.compiler.module import Module
 from warplab.compiler.signatures import VariableInfo
-from warplab.ptx.program import Immediate, Instruction, Operand, Register, Symbol
+from warplab.ptx.program import Address, Immediate, Instruction, Operand, Register, Symbol
+from warplab.sim.events import Array
 
 _TWO_SUBSCRIPTS = re.compile(r"\]\s*\[")
 _NAME = re.compile(r"(?:[^\W\d]\w*(?:\.|->))*[^\W\d]\w*(?=\s*\[)")
@@ -33,6 +36,10 @@ class Subscript:
     extent: int
     is_last: bool  # it counts the elements of a row, and not rows
     may_point_past: bool  # only its address is taken, which may be that of the end
+    constant: int | None = None  # in place of the register, which is then the row's
+
+    def values(self, operands: tuple[Array, ...]) -> Array:
+        return operands[self.operand] if self.constant is None else np.array([self.constant], np.int64)
 
 
 class _Step(NamedTuple):
@@ -65,16 +72,18 @@ def _subscripted(statement: str) -> dict[str, bool]:
         return {}
     arrays: dict[str, bool] = {}
     depths: dict[str, set[int]] = {}
+    walked = set()
     for name in _NAME.finditer(statement):
         before, subscripts = statement[: name.start()], subscripts_after(statement, name.end())
         has_address = bool(_ADDRESS_OF.search(before))
         depths.setdefault(name[0], set()).add(len(subscripts))
         if len(subscripts) > 1:
-            if has_address and subscripts[-1].isdigit() and re.search(r"\]\s*\)*\s*[+-]", statement[name.end() :]):
-                return {}  # a walk that starts at a row
-            arrays[name[0]] = arrays.get(name[0], False) or (has_address and not _USED_AT_ONCE.search(before))
+            is_kept = has_address and not _USED_AT_ONCE.search(before)
+            arrays[name[0]] = arrays.get(name[0], False) or is_kept
+            if (subscripts[-2] == "0" and not subscripts[-1].isdigit()) or (has_address and subscripts[-1].isdigit()):
+                walked.add(name[0])  # as in `tile[0][i]`, or from `&tile[y][0]`
     # With fewer subscripts, a name is a pointer to a row.
-    return {name: kept for name, kept in arrays.items() if len(depths[name]) == 1}
+    return {name: kept for name, kept in arrays.items() if len(depths[name]) == 1 and name not in walked}
 
 
 def _within(
@@ -85,8 +94,14 @@ def _within(
             continue
         before = flow.definition(step.pointer)
         declared = variables.get(_root(flow, step.pointer))
+        if before is None and declared and declared.name in arrays[instruction.line] and _steps_by_rows(declared, step):
+            extent, may_point_past = declared.shape[1], arrays[instruction.line][declared.name]
+            for column in _constant_columns(flow, instruction, statements, declared.element.size):
+                if not 0 <= column < extent + may_point_past:
+                    yield instruction, Subscript(declared.name, 0, 1, extent, True, may_point_past, column)
+            continue
         if before is None:
-            if not (declared and _names_a_later_row(statements.at(instruction.line), declared.name)):
+            if not (declared and _names_a_row(statements, instruction.line, declared.name)):
                 continue
         elif not before.line or statements.start_of(before.line) != statements.start_of(instruction.line):
             continue
@@ -105,10 +120,29 @@ def _within(
             yield instruction, Subscript(" or ".join(names), operand, step.unit, extent, is_last, may_point_past)
 
 
-def _names_a_later_row(statement: str, array: str) -> bool:
-    """Clang adds a constant row last. Row 0 does not count, since `tile[0][i]` is a common way to walk all of it."""
-    rows = re.findall(rf"(?<![\w.]){array}\s*\[\s*([^\]]*?)\s*\]", statement)
-    return any(row.isdigit() for row in rows) and "0" not in rows
+def _steps_by_rows(declared: VariableInfo, step: _Step) -> bool:
+    return len(declared.shape) == 2 and step.stride == declared.shape[1] * declared.element.size > declared.element.size
+
+
+def _constant_columns(flow: Dataflow, row: Instruction, statements: Statements, item_size: int) -> Iterator[int]:
+    """As in `tile[y][16]`, where the column is only an offset from the row's address."""
+    for use in flow.uses(row):
+        if use.line and row.line and statements.start_of(use.line) == statements.start_of(row.line):
+            yield from (
+                each.offset // item_size
+                for each in use.operands
+                if isinstance(each, Address) and flow.definition(each.base) is row
+            )
+            if use.opcode == "add" and isinstance(offset := use.operands[2], Immediate):
+                yield int(offset.value) // item_size
+
+
+def _names_a_row(statements: Statements, line: int, array: str) -> bool:
+    """Whether the line has `array[1][x]`, whose row clang adds last, and no pointer into the array that looks alike."""
+    statement, name = statements.at(line), rf"(?<![\w.]){array}\b"
+    others = " ".join(set(_NAME.findall(statement)) - {array})
+    has_row = re.search(rf"{name}\s*\[\s*\d+\s*\]", statement)
+    return bool(has_row) and not re.search(name, statements.with_definitions(others, line))
 
 
 def _extent(declared: VariableInfo, stride: int) -> int:

@@ -190,10 +190,12 @@ class RaceFinder(BatchObserver):
         candidates = (thread[first] != thread[second]) & ~(loads[first] & loads[second])
         both_atomic = (rows.access_class[first] == ATOMIC) & (rows.access_class[second] == ATOMIC)
         candidates &= ~both_atomic | (thread[first] // stride != thread[second] // stride)
-        first, second = first[candidates], second[candidates]
+        first, second, both_atomic = first[candidates], second[candidates], both_atomic[candidates]
         if not first.size:
             return first, second
-        atomic_at = np.where(rows.access_class[first] == ATOMIC, rows.cell[first] * watch.cell_size, -1)
+        atomic_at = np.where(
+            (rows.access_class[first] == ATOMIC) & ~both_atomic, rows.cell[first] * watch.cell_size, -1
+        )
         ordered = self.order.ordered(rows.epochs.select(first), rows.epochs.select(second), watch.key, atomic_at)
         return first[~ordered], second[~ordered]
 

@@ -3,7 +3,7 @@
 from warplab.analysis.dataflow import Dataflow, dataflow_of
 from warplab.ptx.control_flow import BasicBlock, ordered_blocks
 from warplab.ptx.opcodes import BRANCHES, Trait, having
-from warplab.ptx.program import Address, Function, Instruction, Operand
+from warplab.ptx.program import Address, Function, Immediate, Instruction, Operand
 
 _HAS_EFFECT = having(Trait.WRITES_MEMORY | Trait.CALL | Trait.COLLECTIVE)
 
@@ -41,7 +41,10 @@ def _is_extreme(instruction: Instruction) -> bool:
 
 def _address(flow: Dataflow, instruction: Instruction) -> tuple[Operand, int]:
     address = next(operand for operand in instruction.operands if isinstance(operand, Address))
-    return flow.origin(address.base), address.offset
+    base, offset = address.base, address.offset
+    while (step := flow.definition(base)) and step.opcode == "add" and isinstance(step.operands[2], Immediate):
+        base, offset = step.operands[1], offset + int(step.operands[2].value)
+    return flow.origin(base), offset
 
 
 def _dependants(flow: Dataflow, load: Instruction) -> set[Instruction]:
