@@ -4,6 +4,14 @@ from warplab.compiler.loading import load_module
 from warplab.findings import KernelError
 
 
+@pytest.fixture(autouse=True, params=["nvrtc", "clang"])
+def compiler(request, monkeypatch):
+    monkeypatch.setenv("WARPLAB_COMPILER", request.param)
+
+
+only_nvrtc = pytest.mark.parametrize("compiler", ["nvrtc"], indirect=True)  # for headers that clang is not given
+
+
 def kernel(statement, before=""):
     """The statement is on line 4."""
     return (
@@ -83,8 +91,14 @@ def test_a_bad_name_expression_is_an_error():
     assert "name expression" in errors(kernel(""), name_expressions=["nothing<int>"])[0].message
 
 
+@only_nvrtc
 def test_an_error_inside_a_header_is_put_on_the_line_that_caused_it():
     source = "#include <cuda/std/limits>\n#include <cuda/std/array>\nstruct S;\ncuda::std::array<S, 2> pair;\n"
+    assert errors(source)[0].line == 4
+
+
+def test_an_error_inside_the_prelude_is_put_on_the_line_that_caused_it():
+    source = kernel("cooperative_groups::sync(n);", "#include <cooperative_groups.h>")
     assert errors(source)[0].line == 4
 
 
@@ -137,7 +151,7 @@ def test_line_ends_do_not_move_a_finding():
         ("a[0] = b * 2;", "a[i]"),
         ("a(0) = 1;", "[ ]"),
         ("a[0] = a[1] % 2;", "fmodf"),
-        ("a[0] = max(a[1], 0);", "(float, int)"),
+        ("a[0] = max(a[1], 0);", "Make each argument a float"),
         ("a[0] = 1f;", "1.0f"),
         ("float4 v = {}; v = v + v;", "make_float4"),
         ("float4 v = *reinterpret_cast<float4*>(b);", "Keep the const"),
@@ -201,6 +215,7 @@ def test_good_cuda_that_we_cannot_compile_is_unsupported(source, says):
     assert [(finding.kind, finding.line) for finding in caught.value.findings] == [("unsupported", 4)]
 
 
+@only_nvrtc
 def test_all_of_cub_is_refused_with_the_header_to_use():
     [finding] = errors(kernel("", before="\n#include <cub/cub.cuh>"))
     assert (finding.line, "<cub/block/block_reduce.cuh>" in finding.message) == (2, True)

@@ -2,6 +2,7 @@
 
 compare                  run the kernels on this machine's GPU and on both builds in the simulator
 compare --recorded FILE  the same with no GPU, against what `record` kept
+compilers                hold clang's two builds against NVRTC's, on the simulator
 record FILE              run them on the GPU and keep their outputs
 show SEED                print one kernel
 """
@@ -55,7 +56,7 @@ def load(path):
     return [(mark, {name: split[name][seed] for name in COLUMNS}) for seed, mark in enumerate(fingerprints)]
 
 
-def differences(seed, recorded=None):
+def differences(seed, recorded=None, module=None):
     """How either build differs from the recording or, with none, from this machine's GPU."""
     from warplab.findings import KernelError
 
@@ -71,7 +72,7 @@ def differences(seed, recorded=None):
         for name, index in OUTPUTS.items():
             want[index] = outputs[f"{build} {name}"]
         try:
-            got, _ = run_build(build, kernel.source, NAME, kernel.grid, kernel.block, kernel.arguments)
+            got, _ = run_build(build, kernel.source, NAME, kernel.grid, kernel.block, kernel.arguments, module=module)
         except KernelError as error:
             report.append(f"seed {seed}, {build} build: {error}")
             continue
@@ -80,17 +81,35 @@ def differences(seed, recorded=None):
     return report
 
 
+def between_compilers(seed):
+    """How each build of clang's differs from the same build of NVRTC's."""
+    from .compilers import CLANG, NVRTC, module_of
+    from .simulated import run_build
+
+    kernel = generate(seed)
+    launch = kernel.source, NAME, kernel.grid, kernel.block, kernel.arguments
+    reference, outputs = module_of(kernel.source, NVRTC), {}
+    for build in OPTIONS:
+        after, _ = run_build(build, *launch, module=reference)
+        outputs |= {f"{build} {name}": after[index] for name, index in OUTPUTS.items()}
+    return differences(seed, (kernel.fingerprint(), outputs), module_of(kernel.source, CLANG))
+
+
 def compare(seeds, path, jobs):
     recorded = load(path) if path else [None] * seeds.stop
     if len(recorded) < seeds.stop:
         sys.exit(f"{path} holds only {len(recorded)} kernels: lower --count.")
+    return tally("the GPU", jobs, differences, seeds, recorded[seeds.start :])
+
+
+def tally(reference, jobs, check, seeds, *more):
     failed = []
     with gpu.workers(jobs) as pool:
-        for seed, report in zip(seeds, pool.map(differences, seeds, recorded[seeds.start :]), strict=True):
+        for seed, report in zip(seeds, pool.map(check, seeds, *more), strict=True):
             if report:
                 failed.append(seed)
                 print(*report[:4], sep="\n", flush=True)
-    print(f"{len(seeds) - len(failed)} of {len(seeds)} random kernels agree with the GPU.", *failed)
+    print(f"{len(seeds) - len(failed)} of {len(seeds)} random kernels agree with {reference}.", *failed)
     return bool(failed)
 
 
@@ -99,9 +118,11 @@ def main():
     commands = parser.add_subparsers(dest="command", required=True)
     comparing, recording = commands.add_parser("compare"), commands.add_parser("record")
     comparing.add_argument("--recorded", type=Path)
-    comparing.add_argument("--first", type=int, default=0, help="the first seed")
+    both = commands.add_parser("compilers")
+    for command in (comparing, both):
+        command.add_argument("--first", type=int, default=0, help="the first seed")
     recording.add_argument("file", type=Path)
-    for command in (comparing, recording):
+    for command in (comparing, recording, both):
         command.add_argument("--count", type=int, default=1000)
         command.add_argument("--jobs", type=int, help="how many processes")
     commands.add_parser("show").add_argument("seed", type=int)
@@ -110,6 +131,8 @@ def main():
         print(generate(options.seed).source)
     elif options.command == "record":
         record(options.file, range(options.count), options.jobs)
+    elif options.command == "compilers":
+        sys.exit(tally("NVRTC", options.jobs, between_compilers, range(options.first, options.first + options.count)))
     else:
         sys.exit(compare(range(options.first, options.first + options.count), options.recorded, options.jobs))
 

@@ -8,9 +8,9 @@ from warplab.compiler.loading import load_module
 from warplab.sim import AddressSpace, ModuleVariables, simulate
 
 
-def run_build(build, source, name, grid, block, arguments, shared_mem=0, expressions=(), constants=()):
+def run_build(build, source, name, grid, block, arguments, shared_mem=0, expressions=(), constants=(), module=None):
     """Return the arguments as they are after the launch, and what the kernel printed."""
-    module = load_module(source, name_expressions=expressions)
+    module = module or load_module(source, name_expressions=expressions)
     variables = ModuleVariables(AddressSpace())
     for symbol, values in dict(constants).items():
         variables.allocation(module.optimised, module.symbol(symbol)).data[:] = values.view(np.uint8)

@@ -10,6 +10,7 @@ from warplab.compiler.clang.ir.metadata import Node
 from warplab.compiler.clang.ir.model import Global, IrModule
 from warplab.compiler.clang.lowering.functions import LoweredFunction
 from warplab.compiler.clang.lowering.writer import symbol_of
+from warplab.compiler.clang.shared_objects import BARE_PREFIX
 from warplab.compiler.mangling import demangle
 from warplab.compiler.signatures import DEEPEST_STRUCT, CType, Member, Parameter, Signature, VariableInfo
 from warplab.compiler.source.probes import PROBE_PREFIX
@@ -57,7 +58,10 @@ class DebugInfo:
         found = {}
         for variable in (each for each in self._globals if each.content and not each.is_private):
             name, node = demangle(variable.name), self._metadata[self._metadata[variable.description]["var"]]
-            if self._metadata.declared_line(node):
+            if name.startswith(BARE_PREFIX) and node.kind:
+                (value,) = self._type(node["type"]).members
+                found[symbol_of(variable)] = self._variable(name.removeprefix(BARE_PREFIX), node, value.type)
+            elif self._metadata.declared_line(node):
                 found[symbol_of(variable)] = self._variable(node["name"], node, self._type(node["type"]))
             elif variable.space == "shared" and variable.initializer is None:
                 probe = probes.get(PROBE_PREFIX + name)

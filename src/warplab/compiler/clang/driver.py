@@ -1,14 +1,15 @@
 """CUDA C++ to LLVM IR: the files that clang is given, and the cache of what it answered."""
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from warplab.compiler import cache as disk
 from warplab.compiler.clang.log import NAMES_FILE, SOURCE_NAME, read_log
-from warplab.compiler.clang.options import arguments_for, optimiser_arguments, reads_files
+from warplab.compiler.clang.options import arguments_for, optimiser_arguments, pre_included
 from warplab.compiler.clang.runners import Outcome, native_program, run_clang, uses_host
+from warplab.compiler.clang.shared_objects import without_constructors
 from warplab.compiler.clang.whole_copies import may_copy_vectors, with_whole_copies
 from warplab.compiler.diagnostics import CompileError, Diagnostic
 from warplab.compiler.protocol import Target, TranslationUnit
@@ -20,6 +21,8 @@ NAME_PREFIX = "__warplab_name_"
 
 _FOLDERS = (Path(__file__).parent / "include", INCLUDE_FOLDER)  # clang sees them as one
 _MAIN = "warplab_main.cu"
+_PRELUDE, _PRELUDE_FILE = "warplab/prelude.h", "warplab_prelude.cu"
+_HOST_PATH = re.compile(r'\b(?:include|embed)\s*[<"](?:[./\\]|\w:)')
 _IR_FILE = "kernel.ll"
 _DEVICE_VARIABLES = "#pragma clang attribute push(__attribute__((device)), apply_to = variable(is_global))"
 
@@ -32,8 +35,19 @@ class IrOutput:
 
 def compile_ir(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutput:
     """Raises `CompileError`."""
+    try:
+        return _compile(unit, target, optimised)
+    except CompileError as error:
+        lines = [each.line for each in error.diagnostics if each.code == "shared-initializer" and each.line]
+        source = without_constructors(unit.source, lines)
+        if source == unit.source:
+            raise
+    return _compile(replace(unit, source=source), target, optimised)
+
+
+def _compile(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutput:
     arguments = [*arguments_for(unit.options, target, optimised), "-isystem", "include", _MAIN]
-    text, headers = unit.source, ["warplab/prelude.h"]
+    text, headers = unit.source, [_PRELUDE, *pre_included(unit.options)]
     if unit.untrusted:
         guarded = guard(text, _FOLDERS)
         text, headers = guarded.text, [*headers, *map(_name_of, guarded.headers)]
@@ -46,10 +60,10 @@ def compile_ir(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutp
     files = {**_headers(), SOURCE_NAME: text + "\n", _MAIN: "\n".join(main) + "\n"}
 
     # A file of the host can change behind the cache's back.
-    is_closed = unit.untrusted or not (
-        reads_files(arguments) or re.search(r'\b(?:include|embed)\s*[<"](?:[./]|\w:)', text)
-    )
-    cached, in_two_steps = is_closed and not uses_host(), optimised and may_copy_vectors(text)
+    reads_host = "-I" in arguments or _HOST_PATH.search(files[_MAIN] + text)
+    cached, in_two_steps = not reads_host and not uses_host(), optimised and may_copy_vectors(text)
+    if uses_host():
+        arguments = [*_precompiled_prelude(tuple(arguments[:-1])), *arguments]
     outcome = _run(["-disable-llvm-passes"] * in_two_steps + arguments, files, unit.untrusted, cached)
     diagnostics = read_log(outcome.stderr, unit.source, failed=outcome.status != 0)
     if in_two_steps and not outcome.status:
@@ -74,6 +88,14 @@ def _run(arguments: list[str], files: dict[str, str], confined: bool, cached: bo
 
 
 @cache
+def _precompiled_prelude(arguments: tuple[str, ...]) -> list[str]:
+    """Arguments that save a host's clang from parsing the prelude again, which is half of its time."""
+    name = f"{disk.key_of(arguments)}.pch"
+    emit = [*(each for each in arguments if each != "-emit-llvm"), "-emit-pch", "-o", name, _PRELUDE_FILE]
+    return [] if run_clang(emit, _headers()).status else ["-include-pch", name, "-fno-validate-pch"]
+
+
+@cache
 def _installation() -> tuple[str, int, int]:
     """Tells one native clang from another, without starting it."""
     status = Path(native_program()).stat()
@@ -87,4 +109,5 @@ def _name_of(header: Path) -> str:
 @cache
 def _headers() -> dict[str, str]:
     paths = sorted(path for folder in _FOLDERS for path in folder.rglob("*") if path.is_file())
-    return {f"include/{_name_of(path)}": path.read_text(encoding="utf-8") for path in paths}
+    headers = {f"include/{_name_of(path)}": path.read_text(encoding="utf-8") for path in paths}
+    return {**headers, _PRELUDE_FILE: f"#include <{_PRELUDE}>\n"}

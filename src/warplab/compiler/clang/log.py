@@ -20,8 +20,9 @@ _ONLY_IN_NVRTC = (
     r"|(?:mma|cuComplex|cuda_(?:fp[468]|awbarrier\w*|texture\w*))\.h"
 )
 _NAMES_ONLY_IN_NVRTC = (
-    r"tex(?:[123]D|Cubemap)\w*|surf(?:[123]D|Cubemap)\w*|cuda(?:Texture|Surface)Object_t|r?normf?|[jy]nf?|__vi\w+x?\d"
-    r"|__nv_(?:atomic|fp)\w+|__builtin_nontemporal\w+|(?:u?long|u?longlong|double)4_(?:16|32)a|__hcmadd|__h\w+2_mask"
+    r"tex(?:[123]D|Cubemap)\w*|surf(?:[123]D|Cubemap)\w*|cuda(?:Texture|Surface)Object_t|r?normf?|[jy]nf?|__vi\w+\d\w*"
+    r"|__nv_(?:atomic|fp|bswap)\w+|(?:u?long|u?longlong|double)4_(?:16|32)a|__barrier_sync\w*|__prof_trigger"
+    r"|__hcmadd|__h\w+2_mask|__half2u?char_rz|h2?tanh_approx"
 )
 _POSITION = r"(?:__\w+(?:Idx|Dim)_t|uint3|dim3)'"
 _VECTOR = r"'(?:const )?(?:float|double|u?int)[234]'"

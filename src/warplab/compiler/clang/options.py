@@ -40,7 +40,7 @@ _TUNING = (
 _WITH_VALUE = re.compile(
     r"(?P<flag>-[DUI]|--?(?:define-macro|undefine-macro|include-path|pre-include|include|std|fmad)[= ])\s*(?P<value>.+)"
 )
-_CLANG_FLAGS = {"define-macro": "D", "undefine-macro": "U", "include-path": "I", "pre-include": "include"}
+_CLANG_FLAGS = {"define-macro": "D", "undefine-macro": "U", "include-path": "I"}
 _WITHOUT_EFFECT = re.compile(
     r"--?(?:arch|gpu-architecture|ftz|dopt|G|device-debug|lineinfo|generate-line-info|dlto|dlink-time-opt|pch|w"
     r"|device-as-default-execution-space|default-device|use_fast_math|prec-div|prec-sqrt|maxrregcount|restrict"
@@ -61,8 +61,11 @@ def optimiser_arguments(target: Target, optimised: bool) -> list[str]:
     return [*_IR_FOR_THE_CARD.split(), "-target-cpu", f"sm_{target.capability}", *level]
 
 
-def reads_files(arguments: list[str]) -> bool:
-    return "-I" in arguments or "-include" in arguments
+def pre_included(options: Iterable[str]) -> list[str]:
+    """The headers to read before the source. Clang's own option would put them before the prelude too."""
+    found = (_WITH_VALUE.fullmatch(option.strip()) for option in options)
+    names = [each["value"] for each in found if each and each["flag"].strip("-= ").endswith("include")]
+    return [Path(name).absolute().as_posix() if Path(name).is_file() else name for name in names]
 
 
 def _translated(option: str) -> list[str]:
@@ -73,8 +76,10 @@ def _translated(option: str) -> list[str]:
         raise CompileError([Diagnostic("error", "unknown-option", None, f"unrecognized option {option} found")])
     flag, value = found["flag"].strip("-= "), found["value"]
     flag = _CLANG_FLAGS.get(flag, flag)
+    if flag.endswith("include"):
+        return []
     if flag == "std":
         return ["-std=c++20"] if value == "c++20" else []  # the prelude needs C++17, which takes the older ones' code
     if flag == "fmad":
         return ["-ffp-contract=off"] if value == "false" else []
-    return [f"-{flag}", str(Path(value).absolute()) if flag in ("I", "include") else value]
+    return [f"-{flag}", str(Path(value).absolute()) if flag == "I" else value]

@@ -30,7 +30,10 @@ class Outcome:
 
 
 def use_host_clang(run: HostClang | None) -> None:
-    """Compile through this function from now on. The clang behind it must see no files but those that it is given."""
+    """Compile through this function from now on.
+
+    The clang behind it must see no files but those that it is given, and any `*.pch` that an earlier run wrote.
+    """
     global _host
     _host = run
     clang_version.cache_clear()

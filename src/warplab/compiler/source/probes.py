@@ -32,14 +32,15 @@ def with_probes(source: str) -> str:
         elif declaration and declaration[1] == len(scopes):
             pieces.append(source[done : token.end()])
             pieces += [
-                f"decltype({name})*{PROBE_PREFIX}{name};" for name in _names(code[declaration[0] : token.start()])
+                f"decltype({name})*{PROBE_PREFIX}{name};"
+                for name in declared_names(code[declaration[0] : token.start()])
             ]
             done, declaration = token.end(), None
         statement = token.end()
     return "".join(pieces) + source[done:]
 
 
-def _names(declaration: str) -> list[str]:
+def declared_names(declaration: str) -> list[str]:
     for brackets in (_BRACKETED, re.compile(r"<[^<>]*>")):
         count = 1
         while count:

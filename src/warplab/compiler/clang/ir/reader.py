@@ -74,8 +74,8 @@ class _Reader:
         if "external" not in words:
             variable.initializer = phrases.value(variable.content)
         variable.space = _SPACES.get(space[1], "global") if space else "global"
-        if variable.is_private:
-            variable.space = "const"
+        if variable.is_private and not variable.name.startswith(".str"):
+            variable.space = "const"  # a table that the optimiser made, whose loads are no traffic of the reader's
         elif variable.space == "const" and not phrases.after("section"):
             variable.space = "global"  # clang puts all that is `const` there; the prelude marks what is `__constant__`
         variable.align = int(phrases.after("align") or variable.content.align)
@@ -141,6 +141,8 @@ class _Reader:
                 self._operands(operation, phrases)
         except UntranslatableError as error:
             raise UntranslatableError(error.feature, operation.line) from None
+        except (LookupError, ValueError):  # clang's own extensions reach parts of LLVM that CUDA does not
+            raise UntranslatableError(f"this form of the LLVM instruction {operation.opcode}", operation.line) from None
         return operation
 
     def _operands(self, operation: Operation, phrases: Phrases) -> None:

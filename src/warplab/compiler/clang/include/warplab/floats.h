@@ -101,10 +101,19 @@ WARPLAB_NORMS(double, )
 WARPLAB_NORMS(float, f)
 WARPLAB_OVERLOADED(float)
 WARPLAB_OVERLOADED(double)
-WARPLAB_INLINE double pow(float a, double b) { return pow((double)a, b); }
-WARPLAB_INLINE double pow(double a, float b) { return pow(a, (double)b); }
-WARPLAB_INLINE double copysign(float a, double b) { return copysign((double)a, b); }
-WARPLAB_INLINE double copysign(double a, float b) { return copysign(a, (double)b); }
+// A double together with any other number.
+#define WARPLAB_WITH_DOUBLE(name)                                                                       \
+  template <class A, class B, class = typename __warplab_only_if<__is_same(decltype(A() + B()), double)>::type> \
+  WARPLAB_INLINE double name(A a, B b) { return name((double)a, (double)b); }
+WARPLAB_WITH_DOUBLE(pow)
+WARPLAB_WITH_DOUBLE(copysign)
+#define WARPLAB_CLASSES(T, f)                                    \
+  WARPLAB_INLINE int __isnan##f(T a) { return isnan(a); }        \
+  WARPLAB_INLINE int __isinf##f(T a) { return isinf(a); }        \
+  WARPLAB_INLINE int __finite##f(T a) { return isfinite(a); }    \
+  WARPLAB_INLINE int __signbit##f(T a) { return signbit(a); }
+WARPLAB_CLASSES(float, f)
+WARPLAB_CLASSES(double, )
 WARPLAB_INLINE float fdividef(float a, float b) { return a / b; }
 
 // The fast intrinsics.

@@ -13,7 +13,7 @@ struct __align__(2) _ONE {
   _ONE() = default;
   WARPLAB_INLINE constexpr _ONE(_RAW raw) : __x(raw.x) {}
   WARPLAB_INLINE _ONE(float a) : __x(_NAME(__warplab_, _narrow)(a)) {}
-  template <class T, class = typename __warplab_bits<__is_arithmetic(T) ? 1 : 0>::type>
+  template <class T, class = typename __warplab_only_if<__is_arithmetic(T)>::type>
   WARPLAB_INLINE _ONE(T a) : __x(_NAME(__warplab_, _narrow)((double)a)) {}
   WARPLAB_INLINE operator _RAW() const { return {__x}; }
   WARPLAB_INLINE operator float() const { return _NAME(__warplab_, _widen)(__x); }

@@ -71,12 +71,21 @@ WARPLAB_INLINE void* operator new(size_t, void* place) { return place; }
 #ifdef NDEBUG
 #define assert(...) ((void)0)
 #else
-#define assert(...) ((__VA_ARGS__) ? (void)0 : __assertfail(#__VA_ARGS__, "kernel.cu", __LINE__, __func__, 1))
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __assertfail(#__VA_ARGS__, "kernel.cu", __LINE__, "", 1))
 #endif
 
 // Called directly, the built-in knows how its arguments are aligned.
 #define memcpy(...) __builtin_memcpy(__VA_ARGS__)
 #define memset(...) __builtin_memset(__VA_ARGS__)
+
+template <bool> struct __warplab_only_if;
+template <> struct __warplab_only_if<true> { typedef void type; };
+
+template <class T> union __warplab_unconstructed {
+  T value;
+  __warplab_unconstructed() {}
+  ~__warplab_unconstructed() {}
+};
 
 #include "vectors.h"
 

@@ -48,10 +48,7 @@ WARPLAB_VOTE(uni)
   DEFINE(__VA_ARGS__, int) DEFINE(__VA_ARGS__, unsigned) DEFINE(__VA_ARGS__, long) DEFINE(__VA_ARGS__, unsigned long) \
   DEFINE(__VA_ARGS__, long long) DEFINE(__VA_ARGS__, unsigned long long) DEFINE(__VA_ARGS__, float) DEFINE(__VA_ARGS__, double)
 
-template <int bytes> struct __warplab_bits;
-template <> struct __warplab_bits<1> { typedef unsigned char type; };
-template <> struct __warplab_bits<2> { typedef unsigned short type; };
-template <> struct __warplab_bits<4> { typedef unsigned type; };
+template <int bytes> struct __warplab_bits { typedef unsigned type; };
 template <> struct __warplab_bits<8> { typedef unsigned long type; };
 unsigned long __warplab_joined(unsigned, unsigned) WARPLAB_PURE("mov.b64 $0, {$1, $2}");
 
