@@ -13,7 +13,7 @@ from warplab.analysis.pipeline import analyse
 from warplab.english import plural
 from warplab.figures.choosing import BlockIndex
 from warplab.findings import Finding, KernelError
-from warplab.runtime import from_cupy
+from warplab.runtime import from_cupy, from_torch
 from warplab.runtime.progress_line import showing_progress
 from warplab.sim import AddressSpace
 
@@ -30,6 +30,8 @@ def trace(
     Every other mistake is in the trace's `findings`.
     """
     simulated = _simulated(kernel, args, shared_mem)
+    if isinstance(args, (tuple, list)):
+        args = from_torch.copy_tensors(args, simulated.variables.address_space, MAX_TRACED_BYTES)
     if isinstance(args, (tuple, list)) and (
         from_cupy.is_cupy(kernel, "RawKernel") or any(from_cupy.is_cupy(value, "ndarray") for value in args)
     ):

@@ -11,13 +11,15 @@ import pytest
 from warplab import trace
 from warplab.standin import RawKernel, asarray
 
-HELPERS = """typedef unsigned word; struct Generator { unsigned state; };
+HELPERS = """typedef unsigned word;
+struct __align__(8) Generator { __device__ int step(int k) { return state * k; } unsigned state; };
 #define AT(row, column) ((row) * big + (column))
 #define GOLDEN 2654435761u
-__device__ unsigned next(unsigned s) { return s * s + s; }
+#define STIR(k) (seed * k)
+unsigned __device__ next(unsigned s) { return s * s + s; }
 __device__ int scaled(int a, int b) { return a * b; }
 template <typename T> __device__ T square(T a) { return a * a; }"""
-FIRST_LINE = 9
+FIRST_LINE = 11
 
 MISTAKES = {
     "a count of zero": ("division-by-zero", "6 / 0", "o[t] = @[|o[t] == 0 ? 0 : ]@6 / o[t];"),
@@ -49,7 +51,8 @@ CORRECT = {
     "unsigned wraps": "unsigned h = u[t] * big;\nh += h * h;\no[t] = (int)h >> 3;",
     "unsigned by typedef": "word w = t;\nword v = w * big;\nl[t] = (int)v;",
     "unsigned in a list": "unsigned a = 1, b = big;\no[t] = (int)(b * t) / 7 + a;",
-    "unsigned in a struct": "Generator g = {u[t]};\no[t] = (int)(g.state * big) % 9;",
+    "unsigned in a struct": "Generator g = {u[t]};\no[t] = (int)(g.state * big) % 9;\nl[t] = g.step(big);",
+    "unsigned inside a macro": "unsigned seed = t;\nl[t] = (int)STIR(big);",
     "unsigned by a macro": "o[t] = (int)(t * GOLDEN) >> 8;",
     "unsigned by a cast": "o[t] = static_cast<unsigned>(t) * big;\nl[t] = (int)((unsigned)t * big);",
     "unsigned by a call": "o[t] = next(big) * t;\nl[t] = (int)(__brev(t) * big);",
@@ -101,7 +104,7 @@ def test_correct_code_that_looks_alike_is_quiet(body):
 
 
 def test_an_overflow_in_a_function_is_named_there():
-    assert [(f.code, f.line) for f in findings("o[t] = scaled(t, big);")] == [("signed-overflow", 5)]
+    assert [(f.code, f.line) for f in findings("o[t] = scaled(t, big);")] == [("signed-overflow", 7)]
 
 
 def test_an_infinity_that_harms_nothing_is_passed_over():

@@ -121,7 +121,7 @@ class LoopWatch:
     def turn(self, frame: Frame, latch: TranslatedBlock, threads: Threads) -> LoopRun:
         run = self._runs.get((frame, latch))
         entries = self._entries[frame, latch.successors[0].order]
-        if run is None or entries != run.entries + 1:
+        if run is None or entries != run.entries + 1 or threads.size > run.threads.size:
             run = self._runs[frame, latch] = LoopRun(frame, latch, threads)
         run.entries, run.threads = entries, threads
         run.turns += 1

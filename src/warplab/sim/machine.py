@@ -24,12 +24,13 @@ _POLLS_BEFORE_YIELD = 256
 
 
 @cache
-def _events_heard(kind: type[Observer]) -> tuple[str, ...]:
+def _events_heard(kind: type) -> tuple[str, ...]:
     return tuple(event for event in _EVENTS if getattr(kind, event) is not getattr(Observer, event))
 
 
 def listens(observer: Observer, event: str) -> bool:
-    return event in _events_heard(type(observer))
+    kind: type = type(observer)
+    return event in _events_heard(kind)
 
 
 class Machine:
@@ -53,7 +54,8 @@ class Machine:
         self.listeners: dict[str, list[Callable[[Any], None]]] = {event: [] for event in _EVENTS}
         self.watchers: dict[Instruction, list[Observer]] = {}
         for observer in observers:
-            for event in _events_heard(type(observer)):
+            kind: type = type(observer)
+            for event in _events_heard(kind):
                 self.listeners[event].append(getattr(observer, event))
             for instruction in observer.watchpoints():
                 self.watchers.setdefault(instruction, []).append(observer)

@@ -48,7 +48,7 @@ class ArithmeticDetector(Detector):
     def _worth_watching(self, function: Function, build: Build) -> list[Instruction]:
         if function not in _watched:
             instructions = function.body.instructions
-            signed = [each for each in instructions if build == "as written" and may_be_signed(each, self._source)]
+            signed = [each for each in instructions if build == "as written" and may_be_signed(each, not self._source)]
             _watched[function] = [*filter(_may_divide_by_zero, instructions), *_without_addresses(signed, instructions)]
         return _watched[function]
 
@@ -89,7 +89,7 @@ class ArithmeticDetector(Detector):
             if instruction not in self._verdicts:
                 # Later overflows mostly follow from the first.
                 is_first = self._overflow is None or self._overflow.line == line
-                flow = DataFlow(self._functions[instruction])
+                flow = DataFlow.of(self._functions[instruction])
                 self._verdicts[instruction] = is_first and must_not_wrap(instruction, flow, self._source)
             if not self._verdicts[instruction]:
                 return
@@ -114,7 +114,7 @@ class ArithmeticDetector(Detector):
             return own + others
         causes = []
         for mistake, (finding, block) in zip(self._mistakes, own, strict=True):
-            flow = DataFlow(self._functions[mistake.instruction])
+            flow = DataFlow.of(self._functions[mistake.instruction])
             lines = {access.line for access in flow.addressed(mistake.instruction)}
             loads = {
                 each.line

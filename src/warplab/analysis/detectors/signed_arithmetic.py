@@ -1,6 +1,7 @@
 """The instructions whose overflow would be a mistake: signed, the reader's own, and not part of a hash."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from warplab.analysis.detectors.signedness import Sign, operator_signs
 from warplab.ptx.program import Address, Function, Immediate, Instruction, Register, registers_in
@@ -23,6 +24,11 @@ class DataFlow:
                 self._readers.setdefault(number, []).append(instruction)
             for number in instruction.writes:
                 self._writers.setdefault(number, []).append(instruction)
+
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def of(function: Function) -> "DataFlow":
+        return DataFlow(function)
 
     def after(self, start: Instruction) -> set[Instruction]:
         """Those that use its result, or one computed from it."""
@@ -65,22 +71,21 @@ def _follow(start: Instruction, neighbours: Callable[[Instruction], Iterable[Ins
     return found
 
 
-def may_be_signed(instruction: Instruction, source: str | None) -> bool:
-    """A quick first test. `source` is None where the compiler marks signed arithmetic itself."""
+def may_be_signed(instruction: Instruction, is_marked: bool) -> bool:
+    """A quick first test. Clang marks signed arithmetic, and NVRTC does not."""
     if (
         instruction.opcode not in OPERATORS
         or instruction.line is None
         or instruction.modifiers[-1] not in ("s32", "s64")
     ):
         return False
-    if source is None:
-        return "nsw" in instruction.modifiers
-    return instruction.modifiers[:-1] in ((), ("lo",)) and _sign(instruction, source) < Sign.UNSIGNED
+    return "nsw" in instruction.modifiers if is_marked else instruction.modifiers[:-1] in ((), ("lo",))
 
 
 def must_not_wrap(instruction: Instruction, flow: DataFlow, source: str | None) -> bool:
-    after = flow.after(instruction)
-    if source is not None and _sign(instruction, source) == Sign.UNKNOWN and not any(map(_reads_as_signed, after)):
+    """`source` is None where the compiler has marked the instruction as signed."""
+    after, sign = flow.after(instruction), Sign.SIGNED if source is None else _sign(instruction, source)
+    if sign == Sign.UNSIGNED or (sign == Sign.UNKNOWN and not any(map(_reads_as_signed, after))):
         return False
     return not _is_hash(instruction, flow, after)
 

@@ -23,12 +23,16 @@ class Sign(IntEnum):
 Token = tuple[str, int]  # and its line
 _TOKEN = re.compile(r"\w+|\n|\+\+|--|->|<<=?|>>=?|[-+*/%&|^<>=!]=|&&|\|\||::|\S")
 _UNSIGNED_NAME = re.compile(
-    r"unsigned|u_?(?:int|long|longlong)(?:[1-4]|32_t|64_t|ptr_t)?|size_t|sizeof|dim3|enum|U\w+_MAX"
+    r"unsigned|u_?(?:int|long|longlong)(?:[1-4]|_?[a-z]*(?:32|64)_t|ptr_t)?|size_t|sizeof|dim3|enum|U\w+_MAX"
 )
 _UNSIGNED_NUMBER = re.compile(r"\d.*u.*|0x[89a-f][0-9a-f]{7}(?:[0-9a-f]{8})?l*", re.IGNORECASE)
 _UNKNOWN_NAMES = ("threadIdx", "blockIdx", "blockDim", "gridDim", "auto", "decltype", "typename", "class")
 _KEEPS_SIGN = re.compile(r"l*abs|min|max|atomic\w+|__shfl\w*|__ldg|__popc(?:ll)?|int|long|if|for|while|switch|return")
-_TYPE_WORDS = frozenset({"int", "long", "const", "volatile", "__restrict__", "__restrict", "*", "&", ">"})
+_TYPE_WORDS = re.compile(r"int|long|const|constexpr|volatile|inline|static|__\w+__|__restrict|[*&>]")
+_PLAIN_WORDS = re.compile(
+    r"(?:int|long|longlong|u?short|u?char|float|double)[1-4]?|u?int(?:8|16)_t|int(?:32|64)_t|ptrdiff_t|bool|void|signed"
+    r"|return|else|do|case|struct|typedef|extern|const|constexpr|volatile|inline|static|__\w+__"
+)
 _SEPARATORS = frozenset({",", "=", "?", ":", "<=", ">=", "==", "!=", "&&", "||"})  # < and > may enclose a cast's type
 _OPERATORS = {"+": "+", "+=": "+", "++": "+", "-": "-", "-=": "-", "--": "-", "*": "*", "*=": "*"}
 _CLOSING = {"(": ")", "[": "]"}
@@ -38,7 +42,10 @@ _CLOSING = {"(": ")", "[": "]"}
 def operator_signs(source: str) -> dict[tuple[int, str], Sign]:
     """For a line and one of + - *, the highest sign of that operator's uses in the statements on it."""
     reader, found = _Reader(), dict[tuple[int, str], Sign]()
-    for statement in _statements(source):
+    statements = list(_statements(source))
+    for statement in statements:  # a struct's methods may use members that are declared below them
+        reader.read([text for text, _ in statement])
+    for statement in statements:
         for operator, sign in reader.read([text for text, _ in statement]):
             for line in range(statement[0][1], statement[-1][1] + 1):
                 found[line, operator] = max(sign, found.get((line, operator), sign))
@@ -65,7 +72,7 @@ def _statements(source: str) -> Iterator[list[Token]]:
 class _Reader:
     def __init__(self) -> None:
         self._signs = dict.fromkeys(_UNKNOWN_NAMES, Sign.UNKNOWN)
-        self._macros: dict[str, set[str]] = {}  # the operators in each
+        self._macros: dict[str, list[str]] = {}
         self._functions: set[str] = set()
         self._outside: dict[str, Sign] | None = None  # the signs to go back to at the end of this function
         self._depth = 0
@@ -73,12 +80,11 @@ class _Reader:
     def read(self, words: list[str]) -> list[tuple[str, Sign]]:
         if words[:2] == ["#", "define"] or words[:1] == ["using"]:
             name, *body = words[2 if words[0] == "#" else 1 :] or [""]
-            self._signs[name] = self._sign_of(body)
-            self._macros[name] = {operator for word in body for operator in self._operators(word)}
+            self._macros[name] = body
             return []
         if not words or words[0] == "#":
             return []
-        if self._outside is None and words[-1] == "{" and "(" in words:
+        if self._outside is None and words[-1] == "{" and "(" in words and words[0] not in ("struct", "class"):
             self._declare(words[: words.index("(")])
             self._functions.update(words[i - 1] for i, word in enumerate(words) if word == "(")
             self._outside, self._depth = dict(self._signs), 0
@@ -93,9 +99,12 @@ class _Reader:
         """Give the names that follow a type its sign. Narrower types are promoted to int."""
         for start, word in enumerate(words):
             sign, position = self._sign_of_word(word), start + 1
+            if not sign and word.isidentifier() and word not in self._macros and not _PLAIN_WORDS.fullmatch(word):
+                # A word before a name is a type, and this one may come from a header.
+                sign = Sign.UNKNOWN if words[position:] and words[position].isidentifier() else sign
             if not sign or word[0].isdigit() or words[position : position + 1] in (["char"], ["short"]):
                 continue
-            while position < len(words) and words[position] in _TYPE_WORDS:
+            while position < len(words) and _TYPE_WORDS.fullmatch(words[position]):
                 position += 1
             is_type = word not in self._signs or words[start + 1 : start + 2] not in (["*"], ["&"], [">"])
             if is_type or start == 0 or words[start - 1] in ("(", ",", "const", "__shared__"):
@@ -113,10 +122,19 @@ class _Reader:
                     yield from self._uses(part[1:-1])
 
     def _operators(self, word: str) -> set[str]:
-        return {_OPERATORS[word]} if word in _OPERATORS else self._macros.get(word, set())
+        return {_OPERATORS[each] for each in self._expanded(word) if each in _OPERATORS}
+
+    def _expanded(self, word: str) -> list[str]:
+        """The word, and those of the macros that it leads to."""
+        words, seen = [word], set()
+        for each in words:
+            if each in self._macros and each not in seen:
+                seen.add(each)
+                words += self._macros[each]
+        return words
 
     def _sign_of(self, words: list[str]) -> Sign:
-        sign = Sign.SIGNED
+        sign, words = Sign.SIGNED, [each for word in words for each in self._expanded(word)]
         for word, following in zip(words, [*words[1:], ""], strict=False):
             is_known = word in self._functions or word in self._macros or _KEEPS_SIGN.fullmatch(word)
             if following == "(" and word.isidentifier() and not is_known:
@@ -126,6 +144,10 @@ class _Reader:
         return sign
 
     def _sign_of_word(self, word: str) -> Sign:
+        if word in self._macros:
+            return max(
+                (self._sign_of_word(w) for w in self._expanded(word) if w not in self._macros), default=Sign.SIGNED
+            )
         if _UNSIGNED_NAME.fullmatch(word) or _UNSIGNED_NUMBER.fullmatch(word):
             return Sign.UNSIGNED
         return self._signs.get(word, Sign.SIGNED)

@@ -121,7 +121,7 @@ class Trial(ControlFlow):
     def _end(self, frame: Frame | None, threads: Threads) -> None:
         self.machine.stop_at(threads[0])
 
-    def _refuse(self, *_: Any) -> NoReturn:
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise Unsuitable
 
     _arrive = _check_in = _halt = _call_builtin = _refuse
