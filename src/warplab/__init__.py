@@ -11,10 +11,23 @@ if TYPE_CHECKING:
     from warplab.device import cp
     from warplab.figures import plots
     from warplab.interactive import explore, predict
+    from warplab.programs.loading import load
     from warplab.sim.limits import work_limit
     from warplab.tracing import Trace, trace
 
-__all__ = ["Finding", "KernelError", "Trace", "cp", "explore", "plots", "predict", "timing", "trace", "work_limit"]
+__all__ = [
+    "Finding",
+    "KernelError",
+    "Trace",
+    "cp",
+    "explore",
+    "load",
+    "plots",
+    "predict",
+    "timing",
+    "trace",
+    "work_limit",
+]
 
 # Loaded on first use, so that `warplab doctor` works where CuPy or NVRTC does not, and grading needs no matplotlib.
 _MODULES = {"plots": "figures.plots", "timing": "timing"}
@@ -24,6 +37,7 @@ _HOMES = {
     "Trace": "tracing",
     "explore": "interactive",
     "predict": "interactive",
+    "load": "programs.loading",
     "work_limit": "sim.limits",
 }
 
@@ -42,3 +56,4 @@ def __dir__() -> list[str]:
 
 if "IPython" in sys.modules:
     importlib.import_module("warplab.exercises.magic").register()
+    importlib.import_module("warplab.programs.magic").register()

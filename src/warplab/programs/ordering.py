@@ -1,0 +1,75 @@
+"""The order of a program's work, with the line that queued each piece."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from warplab.compiler.nvcc.sources import Place
+from warplab.findings import Finding
+from warplab.runtime.footprints import Footprint
+from warplab.runtime.queue_log import Operation, OperationKind, StreamConflict
+from warplab.runtime.stream_order import DEFAULT, Clock, Effects, StreamOrdering
+
+
+@dataclass
+class Work(Effects):
+    """What the host learns of a kernel, it learns only once it has waited for it."""
+
+    atomics: list[Footprint] = field(default_factory=list, kw_only=True)  # conflict with all but each other
+    call: str = ""  # a function of the runtime, or a kernel
+    place: Place | None = None
+    printed: str = ""
+    fault: str = ""  # the status that every later call then gives
+    keeps: object = None  # memory that it frees, since a footprint lapses with its memory
+
+
+class ProgramOrdering(StreamOrdering):
+    def __init__(self, on_work: Callable[[Operation, Work, list[StreamConflict]], None]) -> None:
+        super().__init__(keep_log=True)
+        self._on_work = on_work
+        self.origins: dict[Operation, tuple[str, Place | None]] = {}
+
+    def add(self, stream: str, kind: OperationKind, name: str, effects: Effects) -> None:
+        assert isinstance(effects, Work)
+        known = len(self._conflicts)
+        super().add(stream, kind, name, effects)
+        operation = self._operations[-1]
+        self.origins[operation] = effects.call, effects.place
+        self._on_work(operation, effects, self._conflicts[known:])
+
+    def _conflicts_of(self, operation: Operation, effects: Effects) -> Iterator[StreamConflict]:
+        yield from super()._conflicts_of(operation, effects)
+        assert isinstance(effects, Work)
+        for pending in self._pending.values():
+            for earlier, theirs in takewhile(lambda each: not each[0].before(operation), reversed(pending)):
+                assert isinstance(theirs, Work)
+                for first, second, writes in (
+                    (theirs.atomics, effects.reads, (True, False)),
+                    (theirs.atomics, effects.writes, (True, True)),
+                    (theirs.reads, effects.atomics, (False, True)),
+                    (theirs.writes, effects.atomics, (True, True)),
+                ):
+                    if shared := max((a.shared_bytes(b) for a in first for b in second), default=0):
+                        yield StreamConflict(earlier, operation, *writes, shared)
+
+    def is_over(self, operation: Operation) -> bool:
+        """As far as the host can know."""
+        return operation.clock[operation.stream] <= self._host.get(operation.stream, 0)
+
+    def has_passed(self, mark: Clock) -> bool:
+        return all(count <= self._host.get(stream, 0) for stream, count in mark.items())
+
+    def described(self, operation: Operation, here: Place | None) -> str:
+        call, place = self.origins[operation]
+        stream = f"the {DEFAULT}" if operation.stream == DEFAULT else operation.stream
+        return f"{call} ({f'{place.seen_from(here)}, ' if place and place != here else ''}in {stream})"
+
+    def conflict_finding(self, conflict: StreamConflict) -> Finding:
+        here = self.origins[conflict.second][1]
+        first, second = ("writes" if writes else "reads" for writes in (conflict.first_writes, conflict.second_writes))
+        message = (
+            f"{self.described(conflict.second, here)} {second} {conflict.shared_bytes:,} bytes that "
+            f"{self.described(conflict.first, here)} {first}, and nothing orders the two streams. Use one stream for "
+            "both; or call cudaEventRecord after the first, and cudaStreamWaitEvent before the second."
+        )
+        return Finding("stream", "error", None, message, "unordered", {"bytes": conflict.shared_bytes})
