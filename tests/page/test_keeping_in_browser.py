@@ -50,7 +50,7 @@ def test_stored_answers_of_format_1_open_and_are_exported(reader):
     tab = open_tab(CHAPTER)
     assert code(exercise(tab, "vector-add")) == "// Ünïcode <b>stays</b> text\n"
     assert code(exercise(tab)) == "// half done"
-    expect(tab.locator(".bd-toc-nav a:has(.live-ticks)")).to_contain_text("Add two vectors")
+    expect(tab.locator(".bd-sidebar-secondary a:has(.live-ticks)")).to_contain_text("Add two vectors")
     name, contents = export(tab)
     assert (name, contents["student"]) == ("Student Ä.warplab.json", {"name": "Student Ä", "id": "s001"})
     assert list(contents) == list(json.loads(EXPORTED.read_text()))

@@ -100,10 +100,10 @@ def test_a_whole_program_runs_with_its_lines_in_place():
         ("", "compile", "no kernel"),
         ("__global__ void k(float* x) { x[0] = 1;", "compile", "}"),
         ("__global__ void k(float** rows) {}", "unsupported", "rows holds addresses"),
-        ('#include "/etc/hostname"\n__global__ void k() {}', "compile", "include"),
+        ("#include <stdio.h>\n__global__ void k(float* x) { x[0] = 1;", "compile", "}"),
         ("x" * 200_001, "compile", "limit"),
     ],
-    ids=["empty", "open brace", "addresses", "a file", "too long"],
+    ids=["empty", "open brace", "addresses", "open brace in a program", "too long"],
 )
 def test_what_cannot_run_says_why(source, kind, words):
     [finding, *_] = play(source)["findings"]

@@ -15,7 +15,7 @@ export function showTicks(): void {
   // A host may serve a page without its ending.
   const chapters = links.map((link) => ticksOn(link, byPath.get(link.pathname) ?? byPath.get(`${link.pathname}.html`)));
   const headings = all("[data-exercise]").flatMap((exercise) =>
-    all(`.bd-toc-nav a[href="#${CSS.escape(exercise.closest("section")?.id ?? "")}"]`).map((link) =>
+    all(`.bd-sidebar-secondary a[href="#${CSS.escape(exercise.closest("section")?.id ?? "")}"]`).map((link) =>
       ticksOn(link, [exercise.dataset.exercise ?? ""]),
     ),
   );

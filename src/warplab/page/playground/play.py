@@ -38,7 +38,7 @@ def play(request: Table) -> dict[str, Any]:
     form: dict[str, Any] = {}
     try:
         check_text(pasted)
-        source = device_code(pasted)
+        source = device_code(pasted, wanted)
         names = kernel_names(source) or _compiled_names(source)
         # Settings belong to one kernel: another that is pasted over it starts afresh.
         namesake = next((name for name in names if _plain(name) == _plain(wanted)), None)

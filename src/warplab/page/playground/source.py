@@ -5,15 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from warplab.compiler.source.host_code import INCLUDE, host_parts, kernels_only
 from warplab.compiler.source.lexer import blank, code_only
 
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\n|[^\n])*", re.MULTILINE)
-_HOST_HEADERS = "iostream|iomanip|fstream|sstream|vector|string|chrono|random|algorithm|numeric|memory|stdexcept"
-_HOST_INCLUDE = re.compile(
-    rf"^[ \t]*#[ \t]*include[ \t]*[<\"](?:{_HOST_HEADERS}|c?(?:stdlib|time|string)(?:\.h)?|sys/time\.h|unistd\.h"
-    r"|cuda(?:_runtime(?:_api)?)?\.h|device_launch_parameters\.h)[>\"]|^[ \t]*using namespace std;",
-    re.MULTILINE,
-)
 _CONSTANT = re.compile(
     r"(?:#[ \t]*define[ \t]+(\w+)[ \t]+\(?|\b([A-Z]\w*)\s*=\s*)(\d{1,6})u?\)?[ \t]*(?:[;,>]|$)", re.M
 )
@@ -48,13 +43,10 @@ def functions(source: str) -> Iterator[Function]:
             start = mark.end()
 
 
-def device_code(source: str) -> str:
-    """A whole program without its host functions and their headers. Every other line keeps its number."""
-    found = list(functions(source))
-    if any(function.name == "main" for function in found) or "<<<" in code_only(source):
-        qualifiers = re.compile(r"__global__|__device__|\bconstexpr\b")
-        source = _without(source, [function for function in found if not qualifiers.search(function.head)])
-    return _HOST_INCLUDE.sub(lambda line: blank(line[0]), source)
+def device_code(source: str, kernel: str) -> str:
+    """A whole program without its host code. Bare kernels stay whole, so that the compiler sees every slip in them."""
+    is_program = INCLUDE.search(source) or any(host_parts(source))
+    return kernels_only(source, [kernel] * ("<" in kernel)).source if is_program else source
 
 
 def kernel_names(source: str) -> list[str]:
