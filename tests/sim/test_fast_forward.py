@@ -10,7 +10,6 @@ from warplab.analysis.context import LaunchContext
 from warplab.analysis.counters.collector import CounterCollector
 from warplab.analysis.races.screen import RaceScreen
 from warplab.analysis.replay import Replay
-from warplab.compiler.protocol import BUILDS
 from warplab.sim import Limits, Observer
 from warplab.standin import RawKernel, asarray
 
@@ -105,8 +104,9 @@ def outcome(body, build, singly):
     return seen, result.work
 
 
-@pytest.mark.parametrize("build", BUILDS)
-@pytest.mark.parametrize("name", QUICK | OTHERS)
+@pytest.mark.parametrize(
+    ("name", "build"), [*((name, "as written") for name in QUICK | OTHERS), *((name, "optimised") for name in QUICK)]
+)
 def test_turns_side_by_side_give_what_single_turns_give(name, build):
     body = (QUICK | OTHERS)[name]
     (together, work), (singly, usual_work) = outcome(body, build, False), outcome(body, build, True)

@@ -9,7 +9,7 @@ from warplab.sim import builtins, instructions
 from warplab.sim.errors import unsupported
 from warplab.sim.launch import POSITION_REGISTERS
 
-_SPECIAL_REGISTERS = POSITION_REGISTERS | {"%envreg1", "%envreg2"}
+_SPECIAL_REGISTERS = POSITION_REGISTERS | {"%envreg1", "%envreg2", "%reserved_smem_offset_1"}
 _checked: WeakSet[Function] = WeakSet()
 
 

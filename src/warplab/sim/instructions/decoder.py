@@ -228,4 +228,6 @@ def _special_reader(name: str, dtype: DType) -> Reader:
             return np.zeros(1, dtype)
 
         return read_driver_word
+    if name == "%reserved_smem_offset_1":  # on newer cards a block's group notes it, and only large tiles use it
+        return lambda registers: np.zeros(1, dtype)
     raise PtxError("an unknown special register")
