@@ -207,4 +207,4 @@ def test_from_a_file_it_says_so_and_without_scripts_it_is_a_book(chromium, built
         tab.goto(f"{site_url}/{CHAPTER}")
         assert exercise(tab).inner_text().startswith("%%exercise clamp")
         assert "warplab serve" not in tab.locator("article").inner_text()
-        assert tab.locator("article button:visible").count() == 0
+        assert tab.locator("article .live, [data-exercise] button").count() == 0

@@ -33,7 +33,11 @@ export function mountAnswersBar(root: HTMLElement): void {
     if (!allAnswers().size) return status.say("There is nothing to export yet: no exercise has been started.");
     const student = read("student");
     const [name, id] = (["name", "id"] as const).map((key) => {
-      const field = element("input", { class: "live-input", maxlength: "200", autocomplete: key === "name" ? key : "off" });
+      const field = element("input", {
+        class: "live-input",
+        maxlength: "200",
+        autocomplete: key === "name" ? key : "off",
+      });
       field.value = typeof student?.[key] === "string" ? student[key] : "";
       return field;
     }) as [HTMLInputElement, HTMLInputElement];
@@ -124,7 +128,8 @@ export function mountAnswersBar(root: HTMLElement): void {
   const picker = element("input", { type: "file", accept: ".json,application/json", hidden: "" });
   picker.addEventListener("change", () => {
     const file = picker.files?.[0];
-    if (file) void offerImport(file).finally(() => (picker.value = ""));
+    picker.value = ""; // or choosing the same file again would do nothing
+    if (file) void offerImport(file);
   });
   const exportButton = button("Export answers", offerExport);
   const importButton = button("Import", () => picker.click());

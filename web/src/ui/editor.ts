@@ -4,7 +4,15 @@ import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } 
 import { cpp } from "@codemirror/lang-cpp";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, Prec, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  keymap,
+  lineNumbers,
+  MatchDecorator,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { warmUp } from "../engine";
 import { element, keepKeys } from "./dom";
@@ -78,7 +86,9 @@ export class Editor {
   annotate(annotations: Annotations | undefined): void {
     const findings = annotations?.findings ?? [];
     this.view.dispatch({ effects: setNotes.of(annotations), annotations: Transaction.addToHistory.of(false) });
-    this.unplaced.replaceChildren(...findings.filter(({ line }) => !hasLine(this.view.state, line)).map(findingElement));
+    this.unplaced.replaceChildren(
+      ...findings.filter(({ line }) => !hasLine(this.view.state, line)).map(findingElement),
+    );
     this.root.classList.remove("live-edited");
     this.reveal(findings.find(({ line }) => line)?.line ?? null);
   }
@@ -90,7 +100,10 @@ export class Editor {
     view.requestMeasure({
       read: () => (hasLine(view.state, line) ? view.lineBlockAt(view.state.doc.line(line).from) : undefined),
       write: (block) => {
-        if (block && (block.top < scroller.scrollTop || block.bottom + 60 > scroller.scrollTop + scroller.clientHeight)) {
+        if (
+          block &&
+          (block.top < scroller.scrollTop || block.bottom + 60 > scroller.scrollTop + scroller.clientHeight)
+        ) {
           scroller.scrollTop = block.top - scroller.clientHeight / 4;
         }
       },

@@ -75,7 +75,11 @@ export function mountExercise(root: HTMLElement): void {
     output.classList.toggle("live-stale", judged?.source !== source);
     if (passed === null) tick.replaceChildren();
     else if (passed === source) tick.replaceChildren("✓ Passed");
-    else tick.replaceChildren("✓ Passed before ", button("Restore", () => bringBack(passed), "live-link"));
+    else
+      tick.replaceChildren(
+        "✓ Passed before ",
+        button("Restore", () => bringBack(passed), "live-link"),
+      );
   }
 
   root.className = "live live-panel";

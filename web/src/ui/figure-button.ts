@@ -7,7 +7,9 @@ import { Status } from "./status";
 const LABEL = "Edit this kernel";
 
 export function offerEditing(): void {
-  const hosts = all("[data-traced], [data-traced-frames]").filter((each) => !each.parentElement?.closest(".wl-explorer"));
+  const hosts = all("[data-traced], [data-traced-frames]").filter(
+    (each) => !each.parentElement?.closest(".wl-explorer"),
+  );
   hosts.forEach((host, number) => {
     const status = new Status();
     let panel: FigurePanel | undefined;

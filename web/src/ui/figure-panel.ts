@@ -28,7 +28,12 @@ interface Shown {
 }
 
 export class FigurePanel {
-  readonly root = element("div", { class: "live live-panel", role: "group", "aria-label": "Kernel editor", hidden: "" });
+  readonly root = element("div", {
+    class: "live live-panel",
+    role: "group",
+    "aria-label": "Kernel editor",
+    hidden: "",
+  });
   private readonly fields = new LaunchFields(() => this.runner.start());
   private readonly runner: Runner = new Runner("Run", (ask) => this.redraw(ask), [button("Reset", () => this.reset())]);
   private readonly editor = new Editor({
@@ -96,7 +101,8 @@ export class FigurePanel {
     // Taking the editor away while a control is held would pull the control from under the hand.
     if (first) this.workings.hidden = false;
     if (first) this.present(first);
-    else if (!launches) this.notice.say("This figure's launch could not be fetched. Check your connection, and try again.", "bad");
+    else if (!launches)
+      this.notice.say("This figure's launch could not be fetched. Check your connection, and try again.", "bad");
     else this.explain(figures[0]?.dataset.obstacle);
   }
 
@@ -149,7 +155,7 @@ export class FigurePanel {
       }));
       for (const figure of figures) figure.classList.add("live-stale");
       const reply = await ask<Redrawn>({ action: "redraw", launch, source, fields: fields.chosen, figures: wanted });
-      if (shown !== this.shown) return;
+      if (shown !== this.shown) return runner.status.clear();
       if ("error" in reply) {
         fields.flag(reply.field);
         throw new Error(reply.error);

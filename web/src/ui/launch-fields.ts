@@ -45,13 +45,17 @@ export class LaunchFields {
     const group = (name: string, ...parts: (Node | string)[]) =>
       element("div", { class: "live-extent" }, element("span", { class: "live-label" }, name), ...parts);
     const axes = (name: string, counted: string) =>
-      [..."xyz"].flatMap((axis) => ["×", this.input(`${name}.${axis}`, `${name} ${axis}, in ${counted}`, "numeric")]).slice(1);
+      [..."xyz"]
+        .flatMap((axis) => ["×", this.input(`${name}.${axis}`, `${name} ${axis}, in ${counted}`, "numeric")])
+        .slice(1);
     return element(
       "div",
       { class: "live-shape" },
       group("Grid", ...axes("grid", "blocks")),
       group("Block", ...axes("block", "threads")),
-      ...(withShared ? [group("Shared", this.input("shared", "Dynamic shared memory, in bytes", "numeric"), "bytes")] : []),
+      ...(withShared
+        ? [group("Shared", this.input("shared", "Dynamic shared memory, in bytes", "numeric"), "bytes")]
+        : []),
     );
   }
 

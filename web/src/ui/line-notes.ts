@@ -49,7 +49,7 @@ function decorations(state: EditorState, annotations?: Annotations): DecorationS
     if (!hasLine(state, line)) return [];
     const here = counts.filter((count) => count.line === line);
     // A style sheet writes them, so that they are never part of the text.
-    const attributes = { "data-counts": here.map(({ text }) => text).join(" · ") };
+    const attributes = { "data-counts": here.map(({ text }) => text).join(";\n") };
     const style = here.some(({ costly }) => costly) ? "live-costly" : "";
     return [Decoration.line({ attributes, class: style }).range(state.doc.line(line).from)];
   });

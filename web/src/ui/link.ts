@@ -33,7 +33,8 @@ export async function fromFragment(fragment: string): Promise<Experiment> {
   const [, format, text = ""] = /^#v(\d+)=([\w-]*)/.exec(fragment) ?? [];
   if (Number(format) > FORMAT) throw new Error("This link was made by a newer edition of the book. Open it there.");
   const experiment = asExperiment(await inflate(text).catch(() => undefined));
-  if (!experiment) throw new Error("This link is cut short, damaged or too large. Ask for it again, and copy all of it.");
+  if (!experiment)
+    throw new Error("This link is cut short, damaged or too large. Ask for it again, and copy all of it.");
   return experiment;
 }
 
@@ -43,7 +44,8 @@ export function asExperiment(value: unknown): Experiment | undefined {
   const { source, kernel = "", view = "", fields = {} } = value;
   if (!isText(source, 200_000) || !isText(kernel, 200) || !isText(view, 40) || !isRecord(fields)) return undefined;
   const entries = Object.entries(fields);
-  const isField = (entry: [string, unknown]): entry is [string, string] => FIELD.test(entry[0]) && isText(entry[1], 20_000);
+  const isField = (entry: [string, unknown]): entry is [string, string] =>
+    FIELD.test(entry[0]) && isText(entry[1], 20_000);
   if (entries.length > MOST_FIELDS || !entries.every(isField)) return undefined;
   return { source, kernel, view, fields: Object.fromEntries(entries) };
 }
@@ -61,5 +63,7 @@ async function inflate(text: string): Promise<unknown> {
       else controller.enqueue(chunk);
     },
   });
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded)).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded),
+  ).json();
 }

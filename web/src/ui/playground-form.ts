@@ -51,7 +51,16 @@ export class PlaygroundForm {
       element("div", { class: "live-form-head" }, element("span", {}, "Launch"), this.handBack),
       ...this.kernelChoice(kernels),
       this.fields.shape("shared" in fields || "shared" in chosen),
-      ...(rows.length ? [element("div", { class: "live-arguments" }, ...(given.some(({ kind }) => kind === "array") ? [headings] : []), ...rows)] : []),
+      ...(rows.length
+        ? [
+            element(
+              "div",
+              { class: "live-arguments" },
+              ...(given.some(({ kind }) => kind === "array") ? [headings] : []),
+              ...rows,
+            ),
+          ]
+        : []),
       ...(Object.keys(fields).length ? [] : [promise]),
     );
     if (!hadFocus) return;
@@ -80,12 +89,21 @@ export class PlaygroundForm {
     instance.addEventListener("keydown", ({ key }) => key === "Enter" && this.run());
     const labelled = (label: string, control: HTMLElement) =>
       element("div", { class: "live-extent live-wide" }, element("span", { class: "live-label" }, label), control);
-    return [...(kernels.length > 1 ? [labelled("Kernel", menu)] : []), ...(name ? [labelled("Template", instance)] : [])];
+    return [
+      ...(kernels.length > 1 ? [labelled("Kernel", menu)] : []),
+      ...(name ? [labelled("Template", instance)] : []),
+    ];
   }
 
   private row({ name, kind, declaration }: Argument, elements: number | undefined): HTMLElement {
-    const about = elements === undefined ? declaration : declaration.replace(/\s*\*.*$/, `[${elements.toLocaleString("en")}]`);
-    const label = element("div", { class: "live-argument-name" }, element("code", {}, name), element("small", {}, about));
+    const about =
+      elements === undefined ? declaration : declaration.replace(/\s*\*.*$/, `[${elements.toLocaleString("en")}]`);
+    const label = element(
+      "div",
+      { class: "live-argument-name" },
+      element("code", {}, name),
+      element("small", {}, about),
+    );
     const length = kind === "array" ? [this.fields.input(`length:${name}`, `Length of ${name}`)] : [];
     const controls = kind === "scalar" ? [this.fields.input(`value:${name}`, `Value of ${name}`)] : this.fill(name);
     return element("div", { class: "live-argument" }, label, ...length, ...controls);

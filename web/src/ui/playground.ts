@@ -28,31 +28,43 @@ export function mountPlayground(root: HTMLElement): void {
   let view = "";
   /** The views of the last run, with the inputs that it had. */
   let drawn: { inputs: string; views: Record<string, string> } | undefined;
-  /** Whether the text came from an example or a link, and so is not yet the reader's own. */
-  let isBorrowed = false;
+  /** The source that this tab last stored. An example or a link is not the reader's own until they change it. */
+  let saved: string | undefined;
   let presented = 0;
 
-  const experiment = (): Experiment => ({ source: editor.source, kernel: form.kernel, view, fields: form.fields.chosen });
+  const experiment = (): Experiment => ({
+    source: editor.source,
+    kernel: form.kernel,
+    view,
+    fields: form.fields.chosen,
+  });
   const inputs = () => JSON.stringify({ ...experiment(), view: "" });
   const isDrawn = () => drawn?.inputs === inputs();
 
   function edited(): void {
     presented++;
     if (isLink(location.hash)) history.replaceState(null, "", location.pathname + location.search);
-    const own = read(DRAFT);
-    if (isBorrowed && own) write(EARLIER, own);
-    const problem = write(DRAFT, { ...experiment() });
-    if (problem) saving.say(`Not saved. ${problem} Copy the link before you leave this page.`, "caution");
-    else saving.clear();
-    isBorrowed = false;
+    save();
     listExamples(DRAFT);
     sharing.replaceChildren();
     tabs.panel.classList.toggle("live-stale", !isDrawn());
     if (!runner.isRunning) runner.status.clear();
   }
 
+  /** A kernel from an earlier visit, or from another tab, moves down the menu instead of being written over. */
+  function save(): void {
+    const other = read(DRAFT);
+    if (other && other.source !== saved) write(EARLIER, other);
+    const problem = write(DRAFT, { ...experiment() });
+    if (problem) saving.say(`Not saved. ${problem} Copy the link before you leave this page.`, "caution");
+    else saving.clear();
+    saved = editor.source;
+  }
+
   function listExamples(selected: string): void {
-    const kept = Object.entries({ [DRAFT]: "Your kernel", [EARLIER]: "Your earlier kernel" }).filter(([key]) => read(key));
+    const kept = Object.entries({ [DRAFT]: "Your kernel", [EARLIER]: "Your earlier kernel" }).filter(([key]) =>
+      read(key),
+    );
     const entries = [...(selected ? [] : [["", "From a link"]]), ...kept, ...Object.entries(choices.examples)];
     menu.replaceChildren(...entries.map(([key, label]) => new Option(label, key, false, key === selected)));
   }
@@ -66,7 +78,7 @@ export function mountPlayground(root: HTMLElement): void {
     const { form: filled = {} } = reply as { form?: Form };
     // A slip in the source must not cost the reader the launch that they set up.
     if (filled.arguments || (filled.kernel && filled.kernel !== kernel)) form.show(filled);
-    if (!isBorrowed) write(DRAFT, { ...experiment() });
+    if (saved !== undefined) save();
     if ("error" in reply) {
       form.fields.flag(reply.field);
       throw new Error(reply.error);
@@ -99,7 +111,7 @@ export function mountPlayground(root: HTMLElement): void {
     presented++;
     editor.load(source);
     form.showUncompiled(kernel, fields);
-    [view, drawn, isBorrowed] = [tabs.has(wanted) ? wanted : "", undefined, key !== DRAFT];
+    [view, drawn, saved] = [tabs.has(wanted) ? wanted : "", undefined, key === DRAFT ? source : undefined];
     tabs.select(view);
     tabs.panel.classList.remove("live-stale");
     tabs.panel.replaceChildren(element("p", { class: "live-empty" }, "Press Run to see what its threads do."));
@@ -159,9 +171,18 @@ export function mountPlayground(root: HTMLElement): void {
   });
   addEventListener("hashchange", () => isLink(location.hash) && void follow());
   const head = element("div", { class: "live-head" }, element("label", {}, "Start from", menu));
-  const bench = element("div", { class: "live-bench" }, element("div", { class: "live-code" }, head, editor.root), form.root);
+  const bench = element(
+    "div",
+    { class: "live-bench" },
+    element("div", { class: "live-code" }, head, editor.root),
+    form.root,
+  );
   root.className = "live live-playground";
-  root.replaceChildren(element("div", { class: "live-panel" }, bench, runner.root, sharing, saving.root), tabs.list, tabs.panel);
+  root.replaceChildren(
+    element("div", { class: "live-panel" }, bench, runner.root, sharing, saving.root),
+    tabs.list,
+    tabs.panel,
+  );
   listExamples(DRAFT);
   form.showUncompiled("", {});
   void follow();

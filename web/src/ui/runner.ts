@@ -29,7 +29,11 @@ export class Runner {
   ) {
     this.startButton = button(label, () => this.start(), "live-button live-primary");
     this.stopButton.disabled = true;
-    const keys = element("span", { class: "live-keys" }, `${SHORTCUT}+Enter runs it. Esc, then Tab, leaves the editor.`);
+    const keys = element(
+      "span",
+      { class: "live-keys" },
+      `${SHORTCUT}+Enter runs it. Esc, then Tab, leaves the editor.`,
+    );
     const actions = element("div", { class: "live-actions" }, this.startButton, this.stopButton, ...others, keys);
     this.root = element("div", { class: "live-runner" }, actions, this.status.root, this.progress);
   }
