@@ -6,17 +6,21 @@ size, or adds an offset from the host to its index, is taken to cover the rest i
 """
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from warplab.analysis.advice.fixed_launch import Advice
+from warplab.analysis.advice.statements import statements_of
 from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import BlockFinding
 from warplab.analysis.detectors.guards import Guard, guards_of, special_registers
 from warplab.analysis.logs.records import ArrayOverview, Overview
 from warplab.english import plural
 from warplab.hardware import MAX_GRID
+
+_LOOP = re.compile(r"\b(?:for|while)\s*\(")
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,14 @@ def short_grids(context: LaunchContext, overview: Callable[[], Overview]) -> lis
         may_loop = f"%ntid.{'xyz'[covered.axis]}" in known
         if not covered.by_block and (may_loop or not covered.guard.limit.parameters):
             continue
-        if unfinished := [array for array in overview().arrays if _has_room(array, covered)]:
+        # The optimiser may have turned a loop's later tests into a count of its turns, and left only the first.
+        line, statements = covered.guard.line, statements_of(context.source)
+        if line is None or _LOOP.search(statements.with_macros(" ".join(statements.lines[line - 1 : line]))):
+            continue
+        arrays = overview().arrays
+        if any(array.written.sum() == covered.limit for array in arrays if len(array.array.shape) == 1):
+            continue
+        if unfinished := [array for array in arrays if _has_room(array, covered)]:
             return [_report(context, covered, max(unfinished, key=lambda array: bool(array.written.any())), known)]
     return []
 

@@ -90,7 +90,7 @@ class ShuffleDetector(Detector):
         line = sync.site.line
         if line not in self._first_block:
             self._first_block[line] = self.locate(sync.threads[0])[0]
-        if bounds.size == 1 and WARP_SIZE - (int(bounds[0]) >> 8) in _WIDTHS:
+        if WARP_SIZE - (int(bounds[0]) >> 8) in _WIDTHS and not np.count_nonzero(bounds != bounds[0]):
             return
         widths = np.broadcast_to(WARP_SIZE - (bounds >> 8), sync.threads.shape)
         wrong = ~np.isin(widths, _WIDTHS)
