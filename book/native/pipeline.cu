@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <chrono>
 
 #include "device_buffer.cuh"
 
-constexpr int N = 1 << 24, ROUNDS = 1000, STREAMS = 4;
+constexpr int ROUNDS = 1000, STREAMS = 4;
 
 __global__ void count_up(float* x, int n, int rounds) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -14,11 +13,12 @@ __global__ void count_up(float* x, int n, int rounds) {
 }
 
 // Queues copy in, kernel and copy out for each chunk, taking the streams in turn.
-void pipeline(const float* in, float* out, float* device, cudaStream_t* streams, int chunks) {
-    const int size = (N + chunks - 1) / chunks;
-    for (int first = 0; first < N; first += size) {
+void pipeline(const float* in, float* out, float* device, int n, cudaStream_t* streams,
+              int chunks) {
+    const int size = (n + chunks - 1) / chunks;
+    for (int first = 0; first < n; first += size) {
         cudaStream_t stream = streams[first / size % STREAMS];
-        const int count = std::min(size, N - first);
+        const int count = std::min(size, n - first);
         const size_t bytes = count * sizeof(float);
         float* piece = device + first;
         CUDA_CHECK(cudaMemcpyAsync(piece, in + first, bytes, cudaMemcpyHostToDevice, stream));
@@ -29,28 +29,37 @@ void pipeline(const float* in, float* out, float* device, cudaStream_t* streams,
     CUDA_CHECK(cudaDeviceSynchronize());
 }
 
-int main() {
-    DeviceBuffer<float> device(N);
+int main(int argc, char** argv) {
+    const int n = argc > 1 ? std::atoi(argv[1]) : 1 << 14;
+    DeviceBuffer<float> device(n);
     float *in, *out;  // pinned, or the copies would not overlap dependably
     CUDA_CHECK(cudaMallocHost(&in, device.bytes()));
     CUDA_CHECK(cudaMallocHost(&out, device.bytes()));
-    for (int i = 0; i < N; ++i) in[i] = i % 1021;
+    for (int i = 0; i < n; ++i) in[i] = i % 1021;
 
     cudaStream_t streams[STREAMS];
     for (cudaStream_t& stream : streams) {
         CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     }
+    cudaEvent_t start, stop;
+    CUDA_CHECK(cudaEventCreate(&start));
+    CUDA_CHECK(cudaEventCreate(&stop));
 
-    pipeline(in, out, device.data(), streams, STREAMS);  // a warm-up, not timed
+    pipeline(in, out, device.data(), n, streams, STREAMS);  // a warm-up, not timed
     for (int chunks : {1, 16}) {
-        std::fill(out, out + N, -1.0f);
-        auto start = std::chrono::steady_clock::now();
-        pipeline(in, out, device.data(), streams, chunks);
-        std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-        expect_equal("pipeline", out, N, [](int i) { return float(i % 1021 + ROUNDS); });
-        std::printf("%d chunks: %.2f ms\n", chunks, took.count() * 1000);
+        std::fill(out, out + n, -1.0f);
+        CUDA_CHECK(cudaEventRecord(start));
+        pipeline(in, out, device.data(), n, streams, chunks);
+        CUDA_CHECK(cudaEventRecord(stop));
+        CUDA_CHECK(cudaEventSynchronize(stop));
+        float milliseconds;
+        CUDA_CHECK(cudaEventElapsedTime(&milliseconds, start, stop));
+        expect_equal("pipeline", out, n, [](int i) { return float(i % 1021 + ROUNDS); });
+        std::printf("%d chunks: %.2f ms\n", chunks, milliseconds);
     }
 
+    CUDA_CHECK(cudaEventDestroy(start));
+    CUDA_CHECK(cudaEventDestroy(stop));
     for (cudaStream_t stream : streams) CUDA_CHECK(cudaStreamDestroy(stream));
     CUDA_CHECK(cudaFreeHost(in));
     CUDA_CHECK(cudaFreeHost(out));

@@ -1,57 +1,64 @@
 """The whole programs of "From CuPy to CUDA C++", each of which checks its own results."""
 
-import shutil
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from importlib import metadata
+import importlib.util
+import re
 from pathlib import Path
 
 import pytest
 
+from warplab.compiler.nvcc.toolkit import whats_missing
+from warplab.programs.running import Program
+
 NATIVE = Path(__file__).parents[2] / "book" / "native"
 PROGRAMS = sorted(path.stem for path in NATIVE.glob("*.cu"))
 # Managed memory can hang a shared GPU.
-ONLY_COMPILED = {"unified"}
+ONLY_SIMULATED = {"unified"}
 
 
-def find_nvcc():
-    """A toolkit's, or else the wheel's that requirements-dev.txt names."""
-    return shutil.which("nvcc") or metadata.distribution("nvidia-cuda-nvcc").locate_file("nvidia/cu13/bin/nvcc")
+needs_nvcc = pytest.mark.skipif(bool(whats_missing()), reason="whole programs cannot be built here")
 
 
-def nvcc(name, output, *flags):
-    command = [find_nvcc(), "-std=c++17", "--Werror", "all-warnings", *flags, NATIVE / f"{name}.cu", "-o", output]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert result.returncode == 0, result.stderr
-    return output
-
-
-@pytest.fixture(scope="module")
-def executables(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("native")
-    with ThreadPoolExecutor() as pool:
-        built = pool.map(lambda name: nvcc(name, folder / name, "-arch=native"), PROGRAMS)
-        return dict(zip(PROGRAMS, built, strict=True))
+def run(name, on_card):
+    path = NATIVE / f"{name}.cu"
+    with Program({str(path): path.read_text()}, ["--Werror", "all-warnings"], on_card) as program:
+        return program.run()
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("name", sorted(set(PROGRAMS) - ONLY_COMPILED))
-def test_program_finds_its_own_results_right(name, executables):
-    result = subprocess.run([executables[name]], capture_output=True, text=True, timeout=60)
-    print(result.stdout)
-    assert result.returncode == 0, result.stderr
-    assert "elements are right" in result.stdout
+@pytest.mark.parametrize("name", sorted(set(PROGRAMS) - ONLY_SIMULATED))
+def test_program_finds_its_own_results_right_on_the_card(name):
+    outcome = run(name, on_card=True)
+    assert outcome.succeeded, outcome.stderr + outcome.to_text()
+    assert "elements are right" in outcome.stdout
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_program_compiles_for_a_t4(name, tmp_path):
-    assert nvcc(name, tmp_path / "program.o", "-arch=sm_75", "-c").stat().st_size > 0
+# The book's build runs them all, and fails on a finding.
+@needs_nvcc
+@pytest.mark.parametrize("name", ["launch_ex", "unified"])
+def test_program_finds_its_own_results_right_on_the_simulator(name):
+    outcome = run(name, on_card=False)
+    assert (outcome.exit_code, outcome.findings) == (0, [])
+    assert "elements are right" in outcome.stdout
 
 
 def test_no_program_that_is_run_uses_managed_memory():
-    assert {path.stem for path in NATIVE.iterdir() if "Managed" in path.read_text()} == ONLY_COMPILED
+    assert {path.stem for path in NATIVE.iterdir() if "Managed" in path.read_text()} == ONLY_SIMULATED
 
 
 def test_the_page_shows_every_file():
     page = (NATIVE.parent / "cuda_cpp.md").read_text()
     assert [path.name for path in NATIVE.iterdir() if f"{{literalinclude}} native/{path.name}" not in page] == []
+    assert [name for name in PROGRAMS if f"{{program-output}} native/{name}.cu" not in page] == []
+
+
+def test_the_notebook_writes_each_header_before_a_program_includes_it():
+    spec = importlib.util.spec_from_file_location("warplab_programs", NATIVE.parent / "_ext" / "warplab_programs.py")
+    extension = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(extension)
+    cells = extension.as_notebook(NATIVE.parent / "cuda_cpp.md").cells
+    written = set()
+    for cell in cells:
+        assert set(re.findall(r'#include "(.*)"', cell.source)) <= written
+        assert "```{" not in cell.source and "{download}" not in cell.source
+        written.update(re.findall(r"^%%writefile (.*)", cell.source))
+    assert sum(cell.source.startswith("%%cuda\n") for cell in cells) == len(PROGRAMS) + 1
