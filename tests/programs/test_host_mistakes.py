@@ -89,5 +89,5 @@ def test_a_time_is_never_invented_and_output_stays_text(program):
 def test_like_launches_fold_into_one(program):
     outcome = program.run(["many_launches"], draw=report_html)
     assert [(group.kernel, group.count) for group in outcome.launches] == [("twice", 30)]
-    assert [each.name for each in outcome.order.operations][2:] == ["twice ×30", "cudaStreamSynchronize ×30"]
+    assert [each.name for each in outcome.order.operations][2:] == ["twice ×30", "wait ×30"]
     assert page_html(outcome).count('aria-label="Trace of twice"') == 1

@@ -54,7 +54,7 @@ def run_kernel(context: Context, kernel: Symbol, launch: Launch, place: Place | 
     try:
         with showing_progress():
             if file:
-                result, findings = _trace(context, _bound(context, kernel, module, launch), watch, group)
+                result, findings = _trace(context, _bound(context, kernel, module, launch), listing, watch, group)
             else:
                 variables = context.variables[kernel.file]
                 result = simulate(module.optimised, kernel.name, launch, variables, [watch], limits_in_force())
@@ -86,7 +86,7 @@ def run_kernel(context: Context, kernel: Symbol, launch: Launch, place: Place | 
 
 
 def _trace(
-    context: Context, bound: BoundLaunch, watch: MemoryWatch, group: LaunchGroup
+    context: Context, bound: BoundLaunch, listing: Listing, watch: MemoryWatch, group: LaunchGroup
 ) -> tuple[Result, list[Finding]]:
     is_first = group.count == 1
     analysis = analyse(bound, log=is_first and context.draw is not None, observers=[watch])
@@ -103,6 +103,7 @@ def _trace(
             launch.shared_mem,
         )
         if context.draw:  # now, while the memory is as the launch found it
+            analysis.findings = [_reworded(finding, listing) for finding in findings]
             group.html = context.draw(analysis)
     return analysis.result, findings
 

@@ -152,7 +152,7 @@ class Server:
         for operation in log.operations:
             origin = ordering.origins.get(operation, origin)  # a wait is known by the work that it follows
             key = operation if operation in troubled else (operation.stream, operation.name, origin)
-            kept.setdefault(key, operation)
+            kept.setdefault(key, replace(operation, name="wait") if operation.kind == "wait" else operation)
             counts[key] += 1
         operations = tuple(
             replace(operation, name=f"{operation.name} ×{counts[key]:,}") if counts[key] > 1 else operation
