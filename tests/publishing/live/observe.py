@@ -3,6 +3,7 @@
 The script reads a call from each line of its standard input, and prints a line with the result.
 """
 
+import asyncio
 import json
 import re
 import runpy
@@ -74,7 +75,7 @@ def mistake(name):
     return observed
 
 
-if __name__ == "__main__":
+async def answer_calls():
     assert np.dtype(np.intp).itemsize == 4
     for function, argument in map(json.loads, sys.stdin):
         try:
@@ -82,3 +83,8 @@ if __name__ == "__main__":
         except Exception as error:
             result = f"{type(error).__name__}: {error}"
         print(json.dumps(result), flush=True)
+        await asyncio.sleep(0)  # as between a worker's messages: only then is the memory of clang's runs set free
+
+
+if __name__ == "__main__":
+    answering = asyncio.ensure_future(answer_calls())
