@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import warplab_live
+import warplab_programs
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.highlighting import lexer_classes
@@ -65,6 +66,7 @@ def drop_thebe(app: Sphinx, pagename: str, template: str, context: dict, doctree
 def setup(app: Sphinx) -> dict[str, bool]:
     os.environ.setdefault("WARPLAB_STATIC", "1")
     warplab_live.connect(app)
+    warplab_programs.connect(app)
     app.add_directive("example", Example)
     app.connect("builder-inited", lambda app: lexer_classes.update(ipython3=NotebookLexer))
     app.connect("doctree-resolved", add_chapter_bar)

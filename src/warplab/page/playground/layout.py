@@ -109,17 +109,13 @@ class Layout:
             return False
         [name] = self.along["x"]
         is_unused = len(re.findall(rf"\b{name}\b", self.text.code)) == 1
-        return is_unused or (self.text.block_axes == "x" and self.text.has(rf"\bif\s*\([^;{{]*[<>]=?\s*{name}\b"))
+        return self.text.block_axes == "x" and (is_unused or self.text.has(rf"\bif\s*\([^;{{]*[<>]=?\s*{name}\b"))
 
 
 def likely_blocks(module: Module, entry: str, text: KernelText) -> list[Dimensions]:
     """Blocks that the kernel may be written for, likeliest first. Only shared memory ties it to one of them."""
-    tiles = [
-        variable.shape
-        for variable, _ in module.optimised.shared_layout(entry)
-        for variable in [module.variables.get(variable.name)]
-        if variable and math.prod(variable.shape) > 1
-    ]
+    declared = (module.variables.get(variable.name) for variable, _ in module.optimised.shared_layout(entry))
+    tiles = [variable.shape for variable in declared if variable and math.prod(variable.shape) > 1]
     named = [n for name, n in text.constants.items() if re.search(r"(?i)thread|block|tpb|tile|^bs$", name)]
     sides = [_power_of_two_within(shape[-1]) for shape in tiles]
     most = module.optimised.kernels[entry].max_threads
