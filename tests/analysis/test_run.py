@@ -115,10 +115,10 @@ def test_a_race_through_two_names_for_one_array_gives_both(analysed):
     assert "as a[1]" in finding.message
 
 
-def test_too_much_work_is_refused(analysed):
-    with pytest.raises(KernelError, match="smaller input") as refusal:
-        analysed(DOUBLE, (3907,), (256,), (ramp(MILLION), ramp(MILLION), MILLION), limits=Limits(launch_work=5000))
-    assert [finding.kind for finding in refusal.value.findings] == ["unsupported"]
+def test_too_much_work_is_a_limit(analysed):
+    arguments = ramp(MILLION), ramp(MILLION), MILLION
+    analysis = analysed(DOUBLE, (3907,), (256,), arguments, limits=Limits(launch_work=5000))
+    assert analysis.halted and [finding.kind for finding in analysis.findings] == ["limit"]
 
 
 def test_endless_recursion_is_refused(analysed):

@@ -85,7 +85,7 @@ class TerminationDetector(Detector):
             place = f"after {self.batch.first_block:,} of {plural(self.context.blocks, 'block')}"
         fact = f"this launch needs more work than the simulator's limit allows, and was stopped {place}. {doubt}"
         advice = f"Try a smaller input, or raise the limit: put the call inside `with warplab.work_limit({times:g}):`."
-        fields: dict[str, str | int] = {FIXED_LAUNCH: fact, "times": round(times)}
+        fields: dict[str, str | int] = {FIXED_LAUNCH: fact, "times": max(1, round(times))}
         return Finding("limit", "error", line, f"{fact} {advice}", "work-limit", fields)
 
     def _waits_for_blocks(self, halt: Halt, who: str, names: list[str]) -> Finding:
