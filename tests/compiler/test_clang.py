@@ -116,11 +116,11 @@ def test_the_target_reaches_clang():
 
 
 def test_nvrtcs_options_are_taken(tmp_path):
-    (tmp_path / "factor.h").write_text("__device__ float factor() { return SCALE; }")
-    options = ("-DSCALE=3", f"-I{tmp_path}", "--fmad=false", "--use_fast_math", "--pre-include=cuda/std/limits")
-    source = kernel("a[0] = a[1] * factor() + FLT_MAX;", "#include <factor.h>")
+    (tmp_path / "factor.h").write_text("__device__ float factor() { return T; }")
+    options = ("-DT=3", "-DNDEBUG", f"-I{tmp_path}", "--fmad=false", "--use_fast_math", "--pre-include=cuda/std/cfloat")
+    source = kernel("assert(n); a[0] = a[1] * factor() + FLT_MAX;", "#include <factor.h>")
     ptx = module(source, options=options).optimised_ptx
-    assert "0f40400000" in ptx and "fma" not in ptx
+    assert "0f40400000" in ptx and "fma" not in ptx and "assert" not in ptx
     assert refusal(kernel(""), options=("-O3",))[0].code == "unknown-option"
 
 

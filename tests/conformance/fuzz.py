@@ -8,6 +8,7 @@ show SEED                print one kernel
 """
 
 import argparse
+import functools
 import json
 import sys
 from pathlib import Path
@@ -56,7 +57,7 @@ def load(path):
     return [(mark, {name: split[name][seed] for name in COLUMNS}) for seed, mark in enumerate(fingerprints)]
 
 
-def differences(seed, recorded=None, module=None):
+def differences(seed, recorded=None, module=None, builds=tuple(OPTIONS)):
     """How either build differs from the recording or, with none, from this machine's GPU."""
     from warplab.findings import KernelError
 
@@ -68,7 +69,7 @@ def differences(seed, recorded=None, module=None):
         return [f"seed {seed}: the generator has changed since the recording. Renew it with ci/gpu."]
     want = list(kernel.arguments)
     report = []
-    for build in OPTIONS:
+    for build in builds:
         for name, index in OUTPUTS.items():
             want[index] = outputs[f"{build} {name}"]
         try:
@@ -81,18 +82,18 @@ def differences(seed, recorded=None, module=None):
     return report
 
 
-def between_compilers(seed):
+def between_compilers(seed, builds=tuple(OPTIONS)):
     """How each build of clang's differs from the same build of NVRTC's."""
-    from .compilers import CLANG, NVRTC, module_of
+    from .compilers import CLANG, NVRTC, RandomModule
     from .simulated import run_build
 
     kernel = generate(seed)
     launch = kernel.source, NAME, kernel.grid, kernel.block, kernel.arguments
-    reference, outputs = module_of(kernel.source, NVRTC), {}
-    for build in OPTIONS:
+    reference, outputs = RandomModule(kernel.source, NVRTC), {}
+    for build in builds:
         after, _ = run_build(build, *launch, module=reference)
         outputs |= {f"{build} {name}": after[index] for name, index in OUTPUTS.items()}
-    return differences(seed, (kernel.fingerprint(), outputs), module_of(kernel.source, CLANG))
+    return differences(seed, (kernel.fingerprint(), outputs), RandomModule(kernel.source, CLANG), builds)
 
 
 def compare(seeds, path, jobs):
@@ -119,6 +120,7 @@ def main():
     comparing, recording = commands.add_parser("compare"), commands.add_parser("record")
     comparing.add_argument("--recorded", type=Path)
     both = commands.add_parser("compilers")
+    both.add_argument("--builds", nargs="+", choices=list(OPTIONS), default=list(OPTIONS))
     for command in (comparing, both):
         command.add_argument("--first", type=int, default=0, help="the first seed")
     recording.add_argument("file", type=Path)
@@ -132,7 +134,8 @@ def main():
     elif options.command == "record":
         record(options.file, range(options.count), options.jobs)
     elif options.command == "compilers":
-        sys.exit(tally("NVRTC", options.jobs, between_compilers, range(options.first, options.first + options.count)))
+        check = functools.partial(between_compilers, builds=options.builds)
+        sys.exit(tally("NVRTC", options.jobs, check, range(options.first, options.first + options.count)))
     else:
         sys.exit(compare(range(options.first, options.first + options.count), options.recorded, options.jobs))
 

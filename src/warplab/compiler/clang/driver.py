@@ -7,7 +7,7 @@ from pathlib import Path
 
 from warplab.compiler import cache as disk
 from warplab.compiler.clang.log import NAMES_FILE, SOURCE_NAME, read_log
-from warplab.compiler.clang.options import arguments_for, optimiser_arguments, pre_included
+from warplab.compiler.clang.options import arguments_for, directives_for, optimiser_arguments
 from warplab.compiler.clang.runners import Outcome, native_program, run_clang, uses_host
 from warplab.compiler.clang.shared_objects import without_constructors
 from warplab.compiler.clang.whole_copies import may_copy_vectors, with_whole_copies
@@ -47,11 +47,11 @@ def compile_ir(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutp
 
 def _compile(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutput:
     arguments = [*arguments_for(unit.options, target, optimised), "-isystem", "include", _MAIN]
-    text, headers = unit.source, [_PRELUDE, *pre_included(unit.options)]
+    text, main = unit.source, [f"#include <{_PRELUDE}>", *directives_for(unit.options), "#include <warplab/assert.h>"]
     if unit.untrusted:
         guarded = guard(text, _FOLDERS)
-        text, headers = guarded.text, [*headers, *map(_name_of, guarded.headers)]
-    main = [*(f"#include <{header}>" for header in headers), _DEVICE_VARIABLES, f'#include "{SOURCE_NAME}"']
+        text, main = guarded.text, main + [f"#include <{_name_of(header)}>" for header in guarded.headers]
+    main += [_DEVICE_VARIABLES, f'#include "{SOURCE_NAME}"']
     main += ["#pragma clang attribute pop", f'#line 1 "{NAMES_FILE}"']
     for number, expression in enumerate(unit.name_expressions):
         main.append(
@@ -61,7 +61,8 @@ def _compile(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutput
 
     # A file of the host can change behind the cache's back.
     reads_host = "-I" in arguments or _HOST_PATH.search(files[_MAIN] + text)
-    cached, in_two_steps = not reads_host and not uses_host(), optimised and may_copy_vectors(text)
+    cached = not reads_host and not uses_host()
+    in_two_steps = optimised and bool(reads_host or may_copy_vectors(files[_MAIN] + text))
     if uses_host():
         arguments = [*_precompiled_prelude(tuple(arguments[:-1])), *arguments]
     outcome = _run(["-disable-llvm-passes"] * in_two_steps + arguments, files, unit.untrusted, cached)

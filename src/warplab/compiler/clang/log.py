@@ -144,8 +144,6 @@ def _coded(message: _Message, source: str) -> Diagnostic | None:
         line = next((int(note["line"]) for note in message.notes if _is_in_source(note)), None)
     if found["file"] == NAMES_FILE and "'}'" not in text:
         return Diagnostic("error", "bad-name-expression", None, f"{text} (in a name expression)")
-    if found["file"] and any(note["file"] == "<command line>" for note in message.notes) and not _is_in_source(found):
-        return Diagnostic("error", "macro-clash", None, text)
 
     written = lines[line - 1] if line and _is_in_source(found) else ""
     rest = written.encode(errors="replace")[int(found["column"] or 1) - 1 :].decode(errors="replace")

@@ -1,7 +1,7 @@
 """Clang's arguments for each build, and NVRTC's options in clang's terms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from warplab.compiler.diagnostics import CompileError, Diagnostic
@@ -40,7 +40,7 @@ _TUNING = (
 _WITH_VALUE = re.compile(
     r"(?P<flag>-[DUI]|--?(?:define-macro|undefine-macro|include-path|pre-include|include|std|fmad)[= ])\s*(?P<value>.+)"
 )
-_CLANG_FLAGS = {"define-macro": "D", "undefine-macro": "U", "include-path": "I"}
+_SHORT_FLAGS = {"define-macro": "D", "undefine-macro": "U", "include-path": "I", "pre-include": "include"}
 _WITHOUT_EFFECT = re.compile(
     r"--?(?:arch|gpu-architecture|ftz|dopt|G|device-debug|lineinfo|generate-line-info|dlto|dlink-time-opt|pch|w"
     r"|device-as-default-execution-space|default-device|use_fast_math|prec-div|prec-sqrt|maxrregcount|restrict"
@@ -51,8 +51,15 @@ _WITHOUT_EFFECT = re.compile(
 
 def arguments_for(options: Iterable[str], target: Target, optimised: bool) -> list[str]:
     """Raises `CompileError` for an option that NVRTC would refuse."""
-    translated = [argument for option in options for argument in _translated(option.strip())]
-    return [*optimiser_arguments(target, optimised), *_FRONT_END.split(), "-std=c++17", *translated]
+    arguments = [*optimiser_arguments(target, optimised), *_FRONT_END.split(), "-std=c++17"]
+    for flag, value in _with_values(options):
+        if flag == "I":
+            arguments += ["-I", str(Path(value).absolute())]
+        elif (flag, value) == ("std", "c++20"):  # the prelude needs C++17, which takes the older ones' code
+            arguments.append("-std=c++20")
+        elif (flag, value) == ("fmad", "false"):
+            arguments.append("-ffp-contract=off")
+    return arguments
 
 
 def optimiser_arguments(target: Target, optimised: bool) -> list[str]:
@@ -61,25 +68,24 @@ def optimiser_arguments(target: Target, optimised: bool) -> list[str]:
     return [*_IR_FOR_THE_CARD.split(), "-target-cpu", f"sm_{target.capability}", *level]
 
 
-def pre_included(options: Iterable[str]) -> list[str]:
-    """The headers to read before the source. Clang's own option would put them before the prelude too."""
-    found = (_WITH_VALUE.fullmatch(option.strip()) for option in options)
-    names = [each["value"] for each in found if each and each["flag"].strip("-= ").endswith("include")]
-    return [Path(name).absolute().as_posix() if Path(name).is_file() else name for name in names]
+def directives_for(options: Iterable[str]) -> list[str]:
+    """Macros and headers, to follow the prelude. As arguments they would come before it, and -DN=4 would break it."""
+    macros, headers = [], []
+    for flag, value in _with_values(options):
+        if flag == "D":
+            name, sign, replacement = value.partition("=")
+            macros.append(f"#define {name} {replacement if sign else 1}")
+        elif flag == "U":
+            macros.append(f"#undef {value}")
+        elif flag == "include":
+            headers.append(f"#include <{Path(value).absolute().as_posix() if Path(value).is_file() else value}>")
+    return macros + headers
 
 
-def _translated(option: str) -> list[str]:
-    if _WITHOUT_EFFECT.fullmatch(option):
-        return []
-    found = _WITH_VALUE.fullmatch(option)
-    if not found:
-        raise CompileError([Diagnostic("error", "unknown-option", None, f"unrecognized option {option} found")])
-    flag, value = found["flag"].strip("-= "), found["value"]
-    flag = _CLANG_FLAGS.get(flag, flag)
-    if flag.endswith("include"):
-        return []
-    if flag == "std":
-        return ["-std=c++20"] if value == "c++20" else []  # the prelude needs C++17, which takes the older ones' code
-    if flag == "fmad":
-        return ["-ffp-contract=off"] if value == "false" else []
-    return [f"-{flag}", str(Path(value).absolute()) if flag == "I" else value]
+def _with_values(options: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for option in map(str.strip, options):
+        if found := _WITH_VALUE.fullmatch(option):
+            flag = found["flag"].strip("-= ")
+            yield _SHORT_FLAGS.get(flag, flag), found["value"]
+        elif not _WITHOUT_EFFECT.fullmatch(option):
+            raise CompileError([Diagnostic("error", "unknown-option", None, f"unrecognized option {option} found")])

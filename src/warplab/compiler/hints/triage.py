@@ -7,8 +7,10 @@ from warplab.compiler.diagnostics import SYNTAX_CODES, Diagnostic
 from warplab.compiler.hints.includes import describe_missing
 from warplab.compiler.hints.pasted_text import pasted_text
 from warplab.compiler.hints.rules import explain
+from warplab.compiler.source.host_code import host_parts
 from warplab.compiler.source.lexer import code_lines
 from warplab.compiler.source.lints import lint
+from warplab.english import listing
 from warplab.findings import Finding
 
 MAX_ERRORS = 5
@@ -24,6 +26,8 @@ def warnings_of(diagnostics: Iterable[Diagnostic], source: str) -> list[Finding]
 
 def errors_of(diagnostics: Iterable[Diagnostic], source: str) -> list[Finding]:
     """Those that do not merely follow from an earlier one. Warnings, here, are about what was not understood."""
+    if whole := _whole_program(source):
+        return [whole]
     errors: dict[int | None, Finding] = {}
     seen: set[int | None] = set()
     lost_its_place = False
@@ -44,6 +48,21 @@ def errors_of(diagnostics: Iterable[Diagnostic], source: str) -> list[Finding]:
         lost_its_place |= bool(pasted) or (code in SYNTAX_CODES and code != "expected-semicolon")
         names_in_doubt.update(re.findall(r"\w+", code_lines(source)[line - 1]) if line else ())
     return list(errors.values())
+
+
+def _whole_program(source: str) -> Finding | None:
+    """One message for all the host code, where the compiler would find it a piece at a time."""
+    headers, functions = host_parts(source)
+    if not functions:
+        return None
+    headers_named, named = ([f"{name} (line {line})" for line, name in parts] for parts in (headers, functions))
+    includes = f" The host's headers go with it: {listing(headers_named)}." if headers else ""
+    message = (
+        f"this source has host code, and only kernels and device functions can be compiled here: {listing(named)}."
+        f"{includes} To launch its kernels from Python, use warplab.load(source).get_function(name), which ignores "
+        "all that. To run it as a whole program, put it in a %%cuda cell, or use `warplab run FILE.cu`."
+    )
+    return Finding("compile", "error", functions[0][0], message, "host-code")
 
 
 def _explained(diagnostic: Diagnostic, source: str) -> Finding:

@@ -68,12 +68,6 @@ void __assertfail(const char*, const char*, unsigned, const char*, size_t);
 }
 WARPLAB_INLINE void* operator new(size_t, void* place) { return place; }
 
-#ifdef NDEBUG
-#define assert(...) ((void)0)
-#else
-#define assert(...) ((__VA_ARGS__) ? (void)0 : __assertfail(#__VA_ARGS__, "kernel.cu", __LINE__, "", 1))
-#endif
-
 // Called directly, the built-in knows how its arguments are aligned.
 #define memcpy(...) __builtin_memcpy(__VA_ARGS__)
 #define memset(...) __builtin_memset(__VA_ARGS__)
