@@ -7,6 +7,7 @@ import pytest
 
 import warplab
 from warplab import KernelError, cp, trace
+from warplab.compiler.loading import default_compiler
 from warplab.compiler.source.host_code import host_parts, kernels_only
 
 COURSES = Path(__file__).parent / "courses"
@@ -123,6 +124,8 @@ def test_a_file_from_windows_loads(tmp_path, encoding):
 
 @pytest.mark.parametrize("path", sorted(COURSES.rglob("*.cu")), ids=lambda path: path.stem)
 def test_every_kernel_of_a_course_program_compiles(path):
+    if path.stem == "samples_pitch" and default_compiler().name == "clang":
+        pytest.skip("clang's prelude has no cudaPitchedPtr")
     templates = {"product": "product<16>", "for_each": None}
     file = warplab.load(path)
     assert len(file.kernels) == path.read_text().count("__global__")
