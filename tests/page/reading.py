@@ -11,7 +11,8 @@ FIXTURES = Path(__file__).parent / "fixtures"
 CHAPTER = "notebooks/01_first_kernel.html"
 PLAYGROUND = "book/playground.html"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-STORED = f"if (location.host && !localStorage.length) Object.assign(localStorage, {(FIXTURES / 'stored_1.json').read_text()})"
+_RECORDS = (FIXTURES / "stored_1.json").read_text()
+STORED = f"if (location.host && !localStorage.length) Object.assign(localStorage, {_RECORDS})"
 
 
 def press(scope, name):

@@ -1,5 +1,7 @@
 """An exercise, a figure and the playground in Chromium, with the real engine."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -92,7 +94,8 @@ def test_the_playground_by_touch_from_a_stored_link_to_a_new_one(reader):
     expect(other.get_by_label("Length of x")).to_have_value("8")
     assert code(other) == code(tab)
 
-    endless = "__global__ void count(volatile int* x) { for (int i = 0;; i++) x[threadIdx.x] = i; }"
+    # The simulator ends an endless loop by itself, perhaps before the click. The preprocessor never ends this.
+    endless = "".join(f"#define {a} {b} {b} {b} {b}\n" for a, b in pairwise("ABCDEFGHIJKLMNOPQRST")) + "#define T\nA"
     editor(tab).fill(endless)
     press(tab, "Run")
     press(tab, "Stop")
