@@ -65,10 +65,13 @@ class Defaults:
         self._arrays = [each for each in self.arguments if each.kind == "array"]
         text = KernelText(module.source, name if "<" in name else signature.name)
         layout = Layout.of(text, self.arguments)
-        guesses = [_Guess(layout, block, "count") for block in likely_blocks(module, signature.entry, text)]
-        # Values may have to be small, to index a table; and a loop such as Collatz's never leaves 0.
-        guesses += [replace(guesses[0], fill="ones"), replace(guesses[0], layout=replace(layout, other_size=4))]
-        guess = self._cleanest(guesses)
+        blocks = likely_blocks(module, signature.entry, text)
+        guess, is_clean = self._cleanest([_Guess(layout, block, "count") for block in blocks])
+        if not is_clean:
+            # Values may have to be small, to index a table; and a loop such as Collatz's never leaves 0.
+            small = [replace(guess, fill="ones"), replace(guess, layout=replace(layout, other_size=4))]
+            other, is_clean = self._cleanest(small)
+            guess = other if is_clean else guess
         self._layout, self._block = guess.layout, guess.block
         exact = guess.layout.fields(guess.block, {}) | self._fills(guess.fill)
         probe = self._probe(exact)
@@ -96,7 +99,7 @@ class Defaults:
             and (stretched := re.match(r"(.+?) \+ [1-9]", formula := self._arrays_fields[f"length:{each.name}"]))
         ]
 
-    def _cleanest(self, guesses: list[_Guess]) -> _Guess:
+    def _cleanest(self, guesses: list[_Guess]) -> tuple[_Guess, bool]:
         """The first that has no finding. If all have, the kernel is at fault, and the fewest say it best."""
         counts = []
         for guess in guesses:
@@ -106,8 +109,8 @@ class Defaults:
             severities = [finding.severity for finding in findings if finding not in bound.warnings]
             counts.append((severities.count("error"), severities.count("warning")))
             if not severities:
-                break
-        return guesses[counts.index(min(counts))]
+                return guess, True
+        return guesses[counts.index(min(counts))], False
 
     def _ample(self, fields: Fields) -> dict[str, str]:
         length = min(_AMPLE, MOST_BYTES // max(sum(each.element.size for each in self._arrays), 1))
