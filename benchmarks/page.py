@@ -80,7 +80,8 @@ def measure(page: Page, addresses: list[str]) -> dict:
     results: dict = {}
     openings, later = [], {}
     for address in addresses:
-        page.goto(address, wait_until="networkidle")
+        page.goto(address)
+        page.locator("[data-exercise]").get_by_role("textbox").first.wait_for()
         boxes = page.locator("[data-exercise]").all()
         if not results:
             results["megabytes_before_the_click"] = megabytes_served()

@@ -59,7 +59,8 @@ def sample(name):
 
 @cache
 def mistakes():
-    return runpy.run_path("tests/analysis/beginners_mistakes.py")["CASES"]
+    files = ("beginners_mistakes.py", "detector_cases.py")
+    return {name: case for file in files for name, case in runpy.run_path(f"tests/analysis/{file}")["CASES"].items()}
 
 
 def mistake(name):

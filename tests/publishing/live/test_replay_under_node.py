@@ -1,5 +1,6 @@
 """The page's engine, with WebAssembly clang and 32-bit NumPy, agrees with NVRTC here and with the card."""
 
+import contextlib
 import json
 import runpy
 import subprocess
@@ -15,7 +16,8 @@ from warplab.publishing.sources import ROOT
 SCRIPT = Path(__file__).with_name("observe.py")
 NATIVE = runpy.run_path(str(SCRIPT))
 SAMPLES = list(json.loads((ROOT / NATIVE["SAMPLES"] / "cases.json").read_text())["cases"])
-MISTAKES = runpy.run_path(str(ROOT / "tests/analysis/beginners_mistakes.py"))["CASES"]
+with contextlib.chdir(ROOT):
+    MISTAKES = NATIVE["mistakes"]()
 # Their detectors pack indices into keys, which overflow in silence where an index has 32 bits.
 KEYED = [name for name, case in MISTAKES.items() if {"race", "uninitialized"} & set(case["kinds"])]
 
@@ -49,6 +51,5 @@ def test_outputs_and_counters_are_the_cards(in_browser, name):
 
 
 @pytest.mark.parametrize("name", KEYED)
-def test_a_mistake_and_its_repair_get_the_native_findings(in_browser, name, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_a_mistake_and_its_repair_get_the_native_findings(in_browser, name):
     assert in_browser("mistake", name) == NATIVE["mistake"](name)

@@ -14,7 +14,7 @@ from warplab.publishing.live.toolchain import digest
 
 LIVE = Path("_static/live")
 # Besides the scripts, these work offline even if the reader has never opened them.
-_ALWAYS_OFFLINE = ("index.html", "book/playground.html", "_static/examples/*.json")
+_ALWAYS_OFFLINE = ("index.html", "book/playground.html", "_static/examples/vector-add.json")
 _TAGS = re.compile(r"(<!-- live -->.*?<!-- end of live -->)?(?=</head>)", re.DOTALL)
 
 
