@@ -88,4 +88,4 @@ async def answer_calls():
 
 
 if __name__ == "__main__":
-    answering = asyncio.ensure_future(answer_calls())
+    tasks = [asyncio.ensure_future(answer_calls())]
