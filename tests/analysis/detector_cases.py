@@ -228,6 +228,8 @@ CASES = {
   a[t] = p.y; // here""", (zeros(64),)),
     "misaligned_store_of_constants": case("misaligned", ["16 bytes", "a[1]"], "float* a", """
   *(float4*)(a + @[1|4]@) = make_float4(1, 2, 3, 4); // here""", (floats(8),), block=1),
+    "misaligned_stores_that_overlap": case("misaligned", ["16 bytes"], "float* a", """
+  *(float4*)(a + t@[| * 4]@) = make_float4(t, 2, 3, 4); // here""", (floats(256),)),
     "misaligned_shared_store_of_constants": case("misaligned", ["8 bytes"], "float* a, int n", """
   __shared__ __align__(16) float s[8];
   *(float2*)(s + n) = make_float2(1, 2); // here

@@ -77,6 +77,9 @@ def analyse(
         result = run("optimised", collector, added, *observers, *(optimised.observers if optimised else ()))
         counters = collector.counters()
 
+    # As written, a vector is stored a member at a time. Where the card would refuse the whole, the members cannot race.
+    refused = {report.finding.line for report in widened.reports()}
+    written.races = [race for race in written.races if refused.isdisjoint((race.first.line, race.second.line))]
     reports, races = written.reports(), written.races
     if not any(report.finding.kind == "misaligned" for report in reports):
         reports = written.reports(widened.reports())
