@@ -192,7 +192,8 @@ def test_every_import_is_declared():
                 imported.update(alias.name.partition(".")[0] for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
-    extra = {Requirement(text).name for text in project()["project"]["optional-dependencies"]["book"]}
+    extras = project()["project"]["optional-dependencies"]
+    extra = {Requirement(text).name for text in extras["book"] + extras["bfloat16"]}
     declared = requirements_on("linux") | extra
     owners = metadata.packages_distributions()
     foreign = imported - sys.stdlib_module_names - {"warplab", "cupy", "cupyx"}

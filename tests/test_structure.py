@@ -55,7 +55,7 @@ def test_every_finding_is_given_a_code(trees):
     assert uncoded == []
 
 
-def test_only_the_compiler_reads_nvrtcs_log_or_debug_data(trees):
+def test_only_nvidias_compilers_read_their_log_or_debug_data(trees):
     private = {f"warplab.compiler.nvrtc.{name}" for name in ("log", "dwarf", "debug_info")}
     readers = {name for name, tree in trees.items() if private & set(imports_of(tree))}
-    assert readers and all(name.startswith("warplab.compiler.nvrtc.") for name in readers)
+    assert readers and all(name.startswith(("warplab.compiler.nvrtc.", "warplab.compiler.nvcc.")) for name in readers)

@@ -137,7 +137,8 @@ def test_headers_are_found_in_each_layout(major, runtime, cccl, tmp_path, monkey
 
 
 @pytest.mark.parametrize(("platform", "says"), [("linux", "pip install"), ("darwin", "macOS")])
-def test_without_nvrtc_the_package_imports_and_compiling_says_why(platform, says):
+def test_without_nvrtc_the_package_imports_and_compiling_says_why(platform, says, monkeypatch):
+    monkeypatch.setenv("WARPLAB_COMPILER", "nvrtc")
     script = (
         "import sys; sys.modules['cuda'] = None\n"
         "from warplab.compiler.loading import load_module\n"

@@ -51,5 +51,6 @@ def test_outputs_and_counters_are_the_cards(in_browser, name):
 
 
 @pytest.mark.parametrize("name", KEYED)
-def test_a_mistake_and_its_repair_get_the_native_findings(in_browser, name):
+def test_a_mistake_and_its_repair_get_the_native_findings(in_browser, name, monkeypatch):
+    monkeypatch.setenv("WARPLAB_COMPILER", "clang")  # whose warnings are its own
     assert in_browser("mistake", name) == NATIVE["mistake"](name)

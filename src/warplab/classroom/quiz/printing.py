@@ -1,12 +1,12 @@
 """A quiz as pages to print, and the folder that holds them."""
 
 import functools
+import html
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup, escape
 
 from warplab.classroom.quiz.question import QuestionKind
 from warplab.classroom.quiz.sheets import Sheet
@@ -37,8 +37,8 @@ def write_pages(pages: dict[str, str], folder: Path) -> None:
         path.write_bytes(content)
 
 
-def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(text))))
+def _with_code(text: str) -> str:
+    return re.sub(r"`([^`]*)`", r"<code>\1</code>", html.escape(text))
 
 
 @functools.cache

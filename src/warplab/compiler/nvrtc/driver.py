@@ -92,7 +92,7 @@ def nvrtc_version() -> tuple[int, int]:
         _, major, minor = _bindings().nvrtcVersion()
     except (ImportError, OSError, RuntimeError) as error:
         if sys.platform == "darwin":
-            remedy = "NVIDIA makes none for macOS. Open the chapter in Colab, or use Linux, in a container if you like."
+            remedy = "NVIDIA makes none for macOS. Unset WARPLAB_COMPILER, and Warplab uses clang."
         else:
             remedy = f'Install it with: pip install "cuda-bindings==13.*" "nvidia-cuda-nvrtc==13.*" ({_brief(error)})'
         raise _refusal(f"kernels are compiled by NVRTC, which was not found. {remedy}") from None
