@@ -26,13 +26,13 @@ class ProgramOutput(SphinxDirective):
     option_spec = {"fails": lambda _: True}  # noqa: RUF012 (docutils' own way)
 
     def run(self) -> list[nodes.Node]:
-        from warplab.programs.running import Program
+        from warplab.programs.running import WholeProgram
 
         if missing := whats_missing():
             text = f"This program's output is not shown, because it could not be run here. {missing[0][0]}"
             return [nodes.paragraph("", "", nodes.emphasis("", text))]
         path = Path(self.env.relfn2path(self.arguments[0])[1])
-        with Program({path.name: path.read_text(encoding="utf-8")}, [f"-I{path.parent}"]) as program:
+        with WholeProgram({path.name: path.read_text(encoding="utf-8")}, [f"-I{path.parent}"]) as program:
             outcome = program.run()
         if outcome.succeeded if "fails" in self.options else outcome.findings or not outcome.succeeded:
             raise self.error(f"{path.name} did not do what the page says:\n{outcome.stderr}{outcome.to_text()}")

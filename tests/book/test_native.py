@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from warplab.compiler.nvcc.toolkit import whats_missing
-from warplab.programs.running import Program
+from warplab.programs.running import WholeProgram
 
 NATIVE = Path(__file__).parents[2] / "book" / "native"
 PROGRAMS = sorted(path.stem for path in NATIVE.glob("*.cu"))
@@ -20,7 +20,7 @@ needs_nvcc = pytest.mark.skipif(bool(whats_missing()), reason="whole programs ca
 
 def run(name, on_card):
     path = NATIVE / f"{name}.cu"
-    with Program({str(path): path.read_text()}, ["--Werror", "all-warnings"], on_card) as program:
+    with WholeProgram({str(path): path.read_text()}, ["--Werror", "all-warnings"], on_card) as program:
         return program.run()
 
 

@@ -7,7 +7,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from warplab.programs.running import Program
+from warplab.programs.running import WholeProgram
 
 HERE = Path(__file__).parent
 RECORDING = HERE / "card_outputs.json"
@@ -25,7 +25,7 @@ def fingerprint(name):
 
 
 def run(name, on_card=False):
-    with Program(
+    with WholeProgram(
         {str(path): path.read_text() for path in files_of(name) if path.suffix != ".h"}, (), on_card
     ) as program:
         return program.run(ARGUMENTS.get(name, []))

@@ -6,7 +6,7 @@ import pytest
 
 from warplab.figures import report_html
 from warplab.programs.report import page_html
-from warplab.programs.running import Program
+from warplab.programs.running import WholeProgram
 
 SOURCE = Path(__file__).with_name("mistakes.cu")
 CASES = {
@@ -49,7 +49,7 @@ WARNINGS = {"leak", "lost_output"}
 
 @pytest.fixture(scope="module")
 def program(nvcc):
-    with Program({str(SOURCE): SOURCE.read_text()}) as built:
+    with WholeProgram({str(SOURCE): SOURCE.read_text()}) as built:
         yield built
 
 

@@ -12,7 +12,7 @@ from warplab.classroom.layout import Submission, find_submissions, label_reader
 from warplab.classroom.matching import members
 from warplab.classroom.owners import PLATFORM_LISTS, Claim, RosterJudge, claim_without_roster
 from warplab.classroom.resubmissions import flag_resubmissions
-from warplab.classroom.roster import Group, Person, Roster
+from warplab.classroom.roster import Person, Roster, StudentGroup
 from warplab.inputs.errors import InputError
 
 # A larger group is a section or a tutorial, whose members work alone.
@@ -88,7 +88,7 @@ def _rows(submissions: list[Submission], claims: list[Claim], roster: Roster | N
             if submission.may_hold_answers or not row.files:
                 row.doubts += [doubt for doubt in claim.doubts if doubt not in row.doubts]
             row.files = sorted([*row.files, *submission.files], key=lambda file: file.path)
-            if isinstance(claim.owner, Group):
+            if isinstance(claim.owner, StudentGroup):
                 row.group = claim.owner.name
             elif claim.upload:
                 row.platform, row.number = claim.upload.platform, claim.upload.number

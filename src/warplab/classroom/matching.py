@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from warplab.classroom.labels import Kind, LabelReader, Word, is_counter, may_be_date, split_words, without_copy_marks
-from warplab.classroom.roster import Group, Person, Roster
+from warplab.classroom.roster import Person, Roster, StudentGroup
 
-Owner = Person | Group
+Owner = Person | StudentGroup
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class _Run:
 
 
 def members(owner: Owner) -> list[Person]:
-    return owner.members if isinstance(owner, Group) else [owner]
+    return owner.members if isinstance(owner, StudentGroup) else [owner]
 
 
 def find(label: str, reader: LabelReader, roster: Roster, is_signature: bool = False) -> Match:
@@ -108,7 +108,7 @@ def _common(readings: list[list[Owner]]) -> list[Owner]:
 
     everyone = list(dict.fromkeys(owner for reading in readings for owner in reading))
     common = [owner for owner in everyone if all(fits(owner, reading) for reading in readings)]
-    groups = [owner for owner in everyone if isinstance(owner, Group)]
+    groups = [owner for owner in everyone if isinstance(owner, StudentGroup)]
     return common or [group for group in groups if all({group, *group.members} & set(each) for each in readings)]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from warplab.classroom.labels import Kind, LabelReader, folded, share_a_name, sounds_like_group, without_copy_marks
 from warplab.classroom.matching import Match, Owner, find, members
 from warplab.classroom.platforms import Upload
-from warplab.classroom.roster import Group, Person, Roster
+from warplab.classroom.roster import Person, Roster, StudentGroup
 from warplab.english import listing
 
 LISTED_NAMES = 4
@@ -101,7 +101,7 @@ class RosterJudge:
         if not uploads or evidence.uploads[0].may_be_dated:
             return None
         for upload in uploads:
-            if groups := {owner for owner, _ in roster.named(upload.name) if isinstance(owner, Group)}:
+            if groups := {owner for owner, _ in roster.named(upload.name) if isinstance(owner, StudentGroup)}:
                 return self._by_group(evidence, upload, groups)
         return self._by_half(evidence, uploads[0])
 
@@ -113,7 +113,7 @@ class RosterJudge:
         names = [*endings, *(f"{name} {upload.number}" for name in (upload.name, *endings))]
         return upload.platform == "moodle" and any(person in self._roster.matches(name) for name in names)
 
-    def _by_group(self, evidence: Evidence, upload: Upload, groups: set[Group]) -> Claim:
+    def _by_group(self, evidence: Evidence, upload: Upload, groups: set[StudentGroup]) -> Claim:
         """Moodle's number is then the group's own, and Canvas's is one member's."""
         if len(groups) > 1 or self._roster.matches(upload.name):
             return _by_upload(upload, [f"the name of {evidence.path} fits more than one group or student: rename it"])
@@ -194,7 +194,7 @@ class RosterJudge:
         if match.names_several:
             doubt = f"{subject} has {self._names(match.owners, listing)} in it: {RENAME}, or after its group"
         elif len(match.owners) > 1:
-            has_ids = all(isinstance(owner, Group) or owner.ids for owner in match.owners)
+            has_ids = all(isinstance(owner, StudentGroup) or owner.ids for owner in match.owners)
             remedy = RENAME_TO_ID if has_ids else "rename it to a name or an id that only its student has on the roster"
             doubt = f"{subject} could be {self._names(match.owners)}: {remedy}"
         else:
@@ -223,7 +223,7 @@ class RosterJudge:
         return doubts[:LISTED_NAMES]
 
     def _names(self, owners: list[Owner], join: Callable[[list[str]], str] = " or ".join) -> str:
-        names = [each.name if isinstance(each, Group) else self._roster.display_name(each) for each in owners]
+        names = [each.name if isinstance(each, StudentGroup) else self._roster.display_name(each) for each in owners]
         return join(names[:LISTED_NAMES] + ["others"] * (len(names) > LISTED_NAMES))
 
 

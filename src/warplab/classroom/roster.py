@@ -67,7 +67,7 @@ class Person:
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class StudentGroup:
     name: str
     members: list[Person]
 
@@ -87,17 +87,17 @@ class Roster:
         self.headings = headings
         self.points_possible = points_possible or {}  # Canvas's row of that name, by heading
         self.has_legacy_encoding = has_legacy_encoding  # if so, its letters beyond ASCII are a guess, or lost
-        self.groups: dict[str, Group] = {}  # by name, in lower case
+        self.groups: dict[str, StudentGroup] = {}  # by name, in lower case
         self._namesakes: dict[str, list[Person]] = defaultdict(list)
         self._by_number: dict[tuple[str, str], list[Person]] = defaultdict(list)
-        self._by_spelling: dict[str, list[tuple[Person | Group, str]]] = defaultdict(list)
+        self._by_spelling: dict[str, list[tuple[Person | StudentGroup, str]]] = defaultdict(list)
         for person in people:
             self._namesakes[person.name.casefold()].append(person)
             for name in person.groups:
-                self.groups.setdefault(name.casefold(), Group(name, [])).members.append(person)
+                self.groups.setdefault(name.casefold(), StudentGroup(name, [])).members.append(person)
             for platform in ("canvas", "moodle"):
                 self._by_number[platform, person.number_on(platform)].append(person)
-        owners: list[Person | Group] = [*people, *self.groups.values()]
+        owners: list[Person | StudentGroup] = [*people, *self.groups.values()]
         for owner in owners:
             for spelling in owner.spellings():
                 self._by_spelling[folded(spelling)].append((owner, spelling))
@@ -125,7 +125,7 @@ class Roster:
     def numbered(self, platform: str, number: str) -> list[Person]:
         return self._by_number.get((platform, number), []) if number else []
 
-    def named(self, name: str) -> list[tuple[Person | Group, str]]:
+    def named(self, name: str) -> list[tuple[Person | StudentGroup, str]]:
         """Who goes by this name, id or address, each with the spelling that fits.
 
         An exact spelling rules out `j.smith` for `jsmith`. It does not rule out `Li Na` for `lina`, or `José` for

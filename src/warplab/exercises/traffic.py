@@ -10,7 +10,7 @@ from warplab.analysis.arrays import ArrayNames
 from warplab.analysis.binding.launch import BoundLaunch
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.counters.collector import CounterCollector
-from warplab.sim.events import Access, AccessKind, Array, Batch, LocalAccess, Observer, Turns
+from warplab.sim.events import Access, AccessKind, Array, Batch, LocalAccess, LoopTurns, Observer
 from warplab.sim.regions import Region
 
 ByLine = Counter[int | None]
@@ -40,7 +40,7 @@ class AtomicTraffic(BatchObserver):
         for collector in self._collectors.values():
             collector.on_batch_end(batch)
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         return True  # they hold no atomic
 
     def on_access(self, access: Access) -> None:
@@ -68,7 +68,7 @@ class SpillCounter(Observer):
         self._given = np.unique(np.concatenate([np.array([0, 1 << 31], np.uint32), *words]))
         self.counts: dict[str, ByLine] = {key: Counter() for key in SPILL_KEYS}
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         for event in turns.events:
             if isinstance(event, Access):
                 self.on_access(event)

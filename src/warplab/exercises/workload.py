@@ -11,7 +11,7 @@ import numpy as np
 
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.keys import sort_key
-from warplab.sim.events import Access, Array, Barrier, Batch, Halt, Threads, Turns
+from warplab.sim.events import Access, Array, Barrier, Batch, Halt, LoopTurns, Threads
 from warplab.sim.regions import Region
 
 _OFFSET_BITS, _USE_BITS = 32, 10
@@ -46,7 +46,7 @@ class WorkMeter(BatchObserver):
         for _, threads in barrier.arrivals:
             self._phase[self.batch.block[threads]] += 1
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         for event in turns.events:
             if isinstance(event, Access):
                 self._note(event, turns.threads_of(event))

@@ -10,7 +10,7 @@ from warplab.figures.banks import draw as _banks
 from warplab.figures.coalescing import draw as _coalescing
 from warplab.figures.data_flow import draw as _data_flow
 from warplab.figures.divergence import draw as _divergence
-from warplab.figures.editable import Origin
+from warplab.figures.editable import FigureCall
 from warplab.figures.figure import Figure
 from warplab.figures.index_map import draw as _index_map
 from warplab.figures.ownership import draw as _ownership
@@ -38,7 +38,7 @@ FIGURES: dict[str, Callable[..., Figure]] = {}
 def _register(name: str, draw: Callable[..., Figure]) -> Callable[..., Figure]:
     @functools.wraps(draw)
     def draw_with_origin(analysis: Analysis, **options: Any) -> Figure:
-        return replace(draw(analysis, **options), origin=Origin(analysis, name, options))
+        return replace(draw(analysis, **options), origin=FigureCall(analysis, name, options))
 
     FIGURES[name] = draw_with_origin
     return draw_with_origin

@@ -17,7 +17,7 @@ _CARRIED = re.compile(r'<template data-launch-file="(\w+)">(.*?)</template>', re
 
 
 @dataclass(frozen=True)
-class Origin:
+class FigureCall:
     """What drew a figure. `figure` is a method of `Trace`, or "report" for a bare `run`."""
 
     analysis: Analysis

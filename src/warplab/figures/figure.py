@@ -12,7 +12,7 @@ from typing import Any
 
 from warplab.figures import markup
 from warplab.figures.canvas import NARROW, WIDE, Canvas, xml_text
-from warplab.figures.editable import Origin
+from warplab.figures.editable import FigureCall
 
 _DRAWING_STYLES = markup.ASSETS / "drawing.css"
 _MARGIN = 12
@@ -44,7 +44,7 @@ class Figure:
     opening: int = 0
     hint: str = ""  # how to use it
     reason: str = ""  # why there is nothing to draw
-    origin: Origin | None = field(default=None, compare=False)
+    origin: FigureCall | None = field(default=None, compare=False)
 
     @property
     def applies(self) -> bool:

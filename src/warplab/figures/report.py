@@ -14,7 +14,7 @@ from warplab.figures.choosing import warp_count
 from warplab.figures.coalescing.draw import draw_coalescing
 from warplab.figures.data_flow.draw import draw_data_flow
 from warplab.figures.divergence.draw import draw_divergence
-from warplab.figures.editable import Origin
+from warplab.figures.editable import FigureCall
 from warplab.figures.figure import Figure
 from warplab.figures.index_map.draw import draw_index_map
 from warplab.figures.labels import launch_name, sentence
@@ -45,7 +45,7 @@ def report_html(analysis: Analysis) -> str:
         *(f'<div class="wl-note">{escape(note)}</div>' for note in analysis.counters.notes),
     ]
     figure = most_telling(analysis)
-    return Origin(analysis, "report").around(
+    return FigureCall(analysis, "report").around(
         markup.styles(*markup.FRAME_STYLES, markup.ASSETS / "report.css")
         + f'<div class="{markup.ROOT_CLASSES} wl-card wl-report" role="group" '
         + f'aria-label="Trace of {escape(analysis.kernel)}">{"".join(parts)}</div>'

@@ -22,7 +22,7 @@ class ChildGone(Exception):
 
 
 @dataclass(frozen=True)
-class Request:
+class RuntimeCall:
     name: str
     thread: int
     arguments: tuple[int, ...]
@@ -44,10 +44,10 @@ class Child(ExitStack):
     def inherited_files(self) -> tuple[int, int, int]:
         return self.far_end.fileno(), self._transfer, self._pages
 
-    def requests(self) -> Iterator[Request]:
+    def requests(self) -> Iterator[RuntimeCall]:
         while True:
             name, thread, *words = _REQUEST.unpack(self._receive(_REQUEST.size))
-            yield Request(name.rstrip(b"\0").decode(), thread, tuple(words[:40]), tuple(filter(None, words[40:])))
+            yield RuntimeCall(name.rstrip(b"\0").decode(), thread, tuple(words[:40]), tuple(filter(None, words[40:])))
 
     def answer(self, result: int) -> None:
         self._send(_Verb.RETURN, result)

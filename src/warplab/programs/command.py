@@ -12,7 +12,7 @@ from warplab.inputs.errors import InputError
 from warplab.inputs.text_files import read_text
 
 if TYPE_CHECKING:
-    from warplab.programs.outcome import Outcome
+    from warplab.programs.outcome import ProgramRun
     from warplab.programs.running import Echo
 
 _SOURCES, _HEADERS = (".cu", ".cpp", ".cc", ".cxx", ".c"), (".h", ".cuh", ".hpp")
@@ -77,9 +77,9 @@ def read_files(names: list[str]) -> dict[str, str]:
 
 def execute(
     files: dict[str, str], args: argparse.Namespace, drawn: bool, echo: "Echo | None", reads_input: bool
-) -> "Outcome":
+) -> "ProgramRun":
     from warplab.figures import report_html
-    from warplab.programs.running import Program
+    from warplab.programs.running import WholeProgram
     from warplab.sim.limits import limits_in_force, work_limit
 
     for folder in args.include:
@@ -89,7 +89,7 @@ def execute(
     if args.std == "c++20":  # the older standards are near enough to subsets, and CUDA's own headers need 17
         options.append("-std=c++20")
     draw = report_html if drawn else None
-    with work_limit(args.work_limit * limits_in_force().times_usual), Program(files, options, args.gpu) as program:
+    with work_limit(args.work_limit * limits_in_force().times_usual), WholeProgram(files, options, args.gpu) as program:
         return program.run(args.arguments, draw, echo, reads_input)
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from warplab.analysis.launch_analysis import Analysis
 from warplab.compiler.nvcc.device_code import DeviceCode
-from warplab.compiler.nvcc.sources import FileFinding, Place
+from warplab.compiler.nvcc.sources import FileFinding, SourceLocation
 from warplab.findings import Finding
 from warplab.programs.child import Child
-from warplab.programs.errors import Mistake
+from warplab.programs.errors import HostMistake
 from warplab.programs.host_executable import HostCode
 from warplab.programs.memory import Buffer, ProgramMemory
-from warplab.programs.ordering import ProgramOrdering, Work
-from warplab.programs.outcome import LaunchGroup, Outcome
+from warplab.programs.ordering import ProgramOrdering, QueuedWork
+from warplab.programs.outcome import LaunchGroup, ProgramRun
 from warplab.programs.page_guards import PageGuards
 from warplab.runtime.device import Device
 from warplab.runtime.queue_log import Operation, OperationKind, StreamConflict
@@ -27,13 +27,13 @@ Draw = Callable[[Analysis], str]
 class HostThread:
     last_error: str = ""
     unchecked: list[FileFinding] = field(default_factory=list)  # failures that cudaGetLastError would reveal
-    configured: list[Place | None] = field(default_factory=list)  # of each <<< >>> that is under way
-    launching_from: list[Place | None] = field(default_factory=list)
+    configured: list[SourceLocation | None] = field(default_factory=list)  # of each <<< >>> that is under way
+    launching_from: list[SourceLocation | None] = field(default_factory=list)
     stream: WorkQueue | None = None
 
 
 @dataclass
-class Symbol:
+class RegisteredSymbol:
     """A kernel or a variable, which the host knows by the address of something that stands in for it."""
 
     file: int
@@ -43,7 +43,7 @@ class Symbol:
 
 
 @dataclass
-class Event:
+class EventState:
     timed: bool
     marker: Marker | None = None
 
@@ -54,7 +54,12 @@ class DeviceFault(Exception):
 
 class Context:
     def __init__(
-        self, child: Child, host_code: HostCode, device_code: dict[int, DeviceCode], outcome: Outcome, draw: Draw | None
+        self,
+        child: Child,
+        host_code: HostCode,
+        device_code: dict[int, DeviceCode],
+        outcome: ProgramRun,
+        draw: Draw | None,
     ) -> None:
         self.child, self.device_code, self.outcome, self.draw = child, device_code, outcome, draw
         self.host_code = host_code
@@ -63,21 +68,23 @@ class Context:
         self.ordering = self.device.streams.ordering = ProgramOrdering(self._on_work)
         self.guards = PageGuards(self.memory, self.ordering, child)
         self.variables = {file: ModuleVariables(self.memory.address_space) for file in device_code}
-        self.kernels: dict[int, Symbol] = {}
-        self.symbols: dict[int, Symbol] = {}
+        self.kernels: dict[int, RegisteredSymbol] = {}
+        self.symbols: dict[int, RegisteredSymbol] = {}
         self.streams: dict[int, WorkQueue] = {}
-        self.events: dict[int, Event] = {}
+        self.events: dict[int, EventState] = {}
         self.graphs: dict[int, list[GraphNode]] = {}
-        self.groups: dict[tuple[str, Place | None], LaunchGroup] = {}
-        self.unheard: list[tuple[Operation, Work]] = []  # kernels that printed or faulted, and were not waited for
+        self.groups: dict[tuple[str, SourceLocation | None], LaunchGroup] = {}
+        self.unheard: list[
+            tuple[Operation, QueuedWork]
+        ] = []  # kernels that printed or faulted, and were not waited for
         self.limits: dict[int, int] = {}
         self.fault = ""
         # Of the call that is being served:
         self.call, self.thread = "", HostThread()
-        self.here: Place | None = None
+        self.here: SourceLocation | None = None
         self._reported: set[object] = set()
 
-    def report(self, finding: Finding, place: Place | None) -> FileFinding | None:
+    def report(self, finding: Finding, place: SourceLocation | None) -> FileFinding | None:
         """A line's mistake is given once, however often it is made."""
         key = place, finding.kind, finding.code
         if key in self._reported:
@@ -103,15 +110,15 @@ class Context:
             raise self.bad_handle("a stream", "cudaStreamCreate")
         return self.streams[handle]
 
-    def bad_handle(self, what: str, maker: str) -> Mistake:
+    def bad_handle(self, what: str, maker: str) -> HostMistake:
         message = f"{self.call} was given {what} that {maker} never made, or that has been destroyed."
-        return Mistake("host", "bad-handle", message, "cudaErrorInvalidResourceHandle")
+        return HostMistake("host", "bad-handle", message, "cudaErrorInvalidResourceHandle")
 
-    def submit(self, queue: WorkQueue, kind: OperationKind, name: str, do: Callable[[], Work]) -> None:
+    def submit(self, queue: WorkQueue, kind: OperationKind, name: str, do: Callable[[], QueuedWork]) -> None:
         """In a graph, the work is done later, and still belongs to this line."""
         call, place = self.call, self.here
 
-        def placed() -> Work:
+        def placed() -> QueuedWork:
             work = do()
             work.call, work.place = work.call or call, place
             return work
@@ -138,7 +145,7 @@ class Context:
         if self.fault:
             raise DeviceFault
 
-    def _on_work(self, operation: Operation, work: Work, conflicts: list[StreamConflict]) -> None:
+    def _on_work(self, operation: Operation, work: QueuedWork, conflicts: list[StreamConflict]) -> None:
         self.guards.note(operation, work)
         if work.printed or work.fault:
             self.unheard.append((operation, work))

@@ -12,7 +12,7 @@ class LaunchRefused(CUDARuntimeError):
         self.kernel, self.cause = kernel, cause
 
 
-class Mistake(CUDARuntimeError):
+class HostMistake(CUDARuntimeError):
     """A refusal that no correct program meets, so it is a finding even if the program looks at the status."""
 
     def __init__(self, kind: Kind, cause: str, message: str, code: str = "cudaErrorInvalidValue") -> None:

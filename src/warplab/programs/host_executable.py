@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from warplab.compiler.mangling import demangle
-from warplab.compiler.nvcc.sources import Place, Sources
+from warplab.compiler.nvcc.sources import SourceLocation, Sources
 from warplab.compiler.nvcc.steps import run_tool
 from warplab.compiler.source.lexer import code_only
 
@@ -33,13 +33,13 @@ class HostCode(ExitStack):
         )
         self._place_of = cache(self._look_up)
 
-    def innermost(self, frames: Iterable[int]) -> Place | None:
+    def innermost(self, frames: Iterable[int]) -> SourceLocation | None:
         return next(filter(None, (self._place_of(frame) for frame in frames if frame < _SHARED_LIBRARIES)), None)
 
-    def mentions(self, place: Place | None, word: str) -> bool:
+    def mentions(self, place: SourceLocation | None, word: str) -> bool:
         return place is not None and word in self._sources.line(place.file, place.line)
 
-    def discards_result(self, place: Place | None, function: str) -> bool:
+    def discards_result(self, place: SourceLocation | None, function: str) -> bool:
         """Whether the call is a statement of its own. A library, such as Thrust, looks at what it is given."""
         if place is None:
             return False
@@ -59,7 +59,7 @@ class HostCode(ExitStack):
         symbols = re.findall(r"(?m)^(\w+) (\w+) [bBdDrR] (\S+)", run_tool(["nm", "--print-size", self._executable]))
         return [HostVariable(int(address, 16), int(size, 16), demangle(name)) for address, size, name in symbols]
 
-    def _look_up(self, address: int) -> Place | None:
+    def _look_up(self, address: int) -> SourceLocation | None:
         assert self._tool.stdin and self._tool.stdout
         # An answer has a line for each inlined call, so a second question marks its end.
         print(f"{address:#x}\n0", file=self._tool.stdin, flush=True)

@@ -1,6 +1,6 @@
 """Mistakes of the host's that show in a kernel: a pointer that is not the device's, or no longer is."""
 
-from warplab.compiler.nvcc.sources import Place
+from warplab.compiler.nvcc.sources import SourceLocation
 from warplab.compiler.signatures import Signature
 from warplab.findings import Finding
 from warplab.programs.context import Context
@@ -52,8 +52,8 @@ def stray_pointer_finding(
     signature: Signature | None,
     launch: Launch,
     address: int | None,
-    used_at: Place | None,
-    here: Place | None,
+    used_at: SourceLocation | None,
+    here: SourceLocation | None,
 ) -> Finding | None:
     """The fault as the host's mistake, if the address is one that the host could have passed."""
     if address is None:

@@ -11,12 +11,12 @@ from warplab.analysis.pipeline import analyse
 from warplab.compiler.mangling import demangle
 from warplab.compiler.module import Module
 from warplab.compiler.nvcc.device_code import Listing
-from warplab.compiler.nvcc.sources import Place
+from warplab.compiler.nvcc.sources import SourceLocation
 from warplab.findings import Finding, KernelError
-from warplab.programs.context import Context, Symbol
+from warplab.programs.context import Context, RegisteredSymbol
 from warplab.programs.errors import Stop
 from warplab.programs.kernel_memory import MemoryWatch, stray_pointer_finding
-from warplab.programs.ordering import Work
+from warplab.programs.ordering import QueuedWork
 from warplab.programs.outcome import LaunchGroup
 from warplab.runtime.progress_line import showing_progress
 from warplab.sim import Launch, Result, simulate
@@ -30,7 +30,7 @@ _FAULTS = {
 }
 
 
-def run_kernel(context: Context, kernel: Symbol, launch: Launch, place: Place | None) -> Work:
+def run_kernel(context: Context, kernel: RegisteredSymbol, launch: Launch, place: SourceLocation | None) -> QueuedWork:
     code, memory = context.device_code[kernel.file], context.memory
     file = code.file_of(kernel.name)
     module, listing = code.module_of(file)
@@ -46,7 +46,7 @@ def run_kernel(context: Context, kernel: Symbol, launch: Launch, place: Place | 
     for buffer in mapped:
         buffer.allocation.data[:] = memoryview(memory.read(buffer.address, buffer.size))
 
-    def report(finding: Finding, at: Place | None) -> None:
+    def report(finding: Finding, at: SourceLocation | None) -> None:
         if new := context.report(finding, at):
             group.findings.append(new)
 
@@ -80,7 +80,7 @@ def run_kernel(context: Context, kernel: Symbol, launch: Launch, place: Place | 
         if buffer.allocation in result.written:
             context.child.write(buffer.address, buffer.allocation.data.data)
     effects = watch.effects()
-    return Work(
+    return QueuedWork(
         effects.reads, effects.writes, name, atomics=watch.atomics.effects().reads, printed=result.printed, fault=fault
     )
 
@@ -108,7 +108,7 @@ def _trace(
     return analysis.result, findings
 
 
-def _bound(context: Context, kernel: Symbol, module: Module, launch: Launch) -> BoundLaunch:
+def _bound(context: Context, kernel: RegisteredSymbol, module: Module, launch: Launch) -> BoundLaunch:
     """The compiler has checked the arguments' types, so only their arrays are to be found."""
     signature, addresses = module.signature(kernel.name), context.memory.address_space
     values: list[object] = []

@@ -13,10 +13,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from warplab.compiler.nvcc.sources import Place
+from warplab.compiler.nvcc.sources import SourceLocation
 from warplab.findings import Finding
 from warplab.programs.child import Child
-from warplab.programs.errors import Mistake, Stop
+from warplab.programs.errors import HostMistake, Stop
 from warplab.runtime.device import Device
 from warplab.runtime.errors import CUDARuntimeError
 from warplab.runtime.host_memory import HostMemory
@@ -61,20 +61,20 @@ class Buffer:
     address: int  # as the program knows it. Registered memory has another for kernels, and a copy behind that.
     size: int
     made_by: str  # the call, or the name of a variable
-    made_at: Place | None
+    made_at: SourceLocation | None
     pages: mmap.mmap | None = None
     is_variable: bool = False
     is_mapped: bool = False  # of registered memory: whether kernels have been given it
     freed_by: str = ""
-    freed_at: Place | None = None
+    freed_at: SourceLocation | None = None
 
-    def described(self, here: Place | None) -> str:
+    def described(self, here: SourceLocation | None) -> str:
         if self.is_variable:
             return f"the device variable {self.made_by}"
         origin = f" on {self.made_at.seen_from(here)}" if self.made_at else ""
         return f"the {self.kind} memory from {self.made_by}{origin}"
 
-    def how_freed(self, here: Place | None) -> str:
+    def how_freed(self, here: SourceLocation | None) -> str:
         return f"freed by {self.freed_by}" + (f" on {self.freed_at.seen_from(here)}" if self.freed_at else "")
 
 
@@ -109,7 +109,7 @@ class ProgramMemory:
         buffer.is_mapped = True
         return buffer.allocation.base + self.offset_in(buffer, address)
 
-    def allocate(self, kind: BufferKind, size: int, call: str, place: Place | None) -> Buffer:
+    def allocate(self, kind: BufferKind, size: int, call: str, place: SourceLocation | None) -> Buffer:
         self._make_room(kind, size)
         if kind == "device":
             allocation = self._device.allocate(size)
@@ -118,12 +118,14 @@ class ProgramMemory:
         allocation = self.address_space.allocate_at(base, np.frombuffer(pages, np.uint8, size))
         return self._keep(Buffer(kind, allocation, base, size, call, place, pages))
 
-    def register(self, address: int, size: int, call: str, place: Place | None) -> None:
+    def register(self, address: int, size: int, call: str, place: SourceLocation | None) -> None:
         if self.find(address) or any(address <= each.address < address + size for each in self.registered):
             raise CUDARuntimeError("cudaErrorHostMemoryAlreadyRegistered", "part or all of this is pinned already.")
         data = self._child.read(address, size) if 0 < size <= MOST_SIMULATED_BYTES else None
         if data is None:
-            raise Mistake("memory", "bad-host-range", f"{call} was given {size:,} bytes that are not all host memory.")
+            raise HostMistake(
+                "memory", "bad-host-range", f"{call} was given {size:,} bytes that are not all host memory."
+            )
         self.registered.append(
             self._keep(Buffer("registered", self.address_space.allocate(data), address, size, call, place))
         )
@@ -142,7 +144,7 @@ class ProgramMemory:
         self._by_slot[allocation.base >> SLOT_BITS] = buffer
         return buffer
 
-    def release(self, buffer: Buffer, call: str, place: Place | None) -> None:
+    def release(self, buffer: Buffer, call: str, place: SourceLocation | None) -> None:
         buffer.freed_by, buffer.freed_at = call, place
         self.live.remove(buffer)
         self.address_space.free(buffer.allocation)
@@ -163,7 +165,9 @@ class ProgramMemory:
         if (view := self._shared_view(address, size)) is not None:
             return view.tobytes()
         if (data := self._child.read(address, size)) is None:
-            raise Mistake("memory", "bad-argument", f"this call was given {address:#x}, which the host cannot read.")
+            raise HostMistake(
+                "memory", "bad-argument", f"this call was given {address:#x}, which the host cannot read."
+            )
         return data.tobytes()
 
     def write(self, address: int, data: bytes) -> None:
@@ -175,7 +179,7 @@ class ProgramMemory:
                 f"this call puts its result at {address:#x}, where the host cannot write. "
                 "Pass the address of a variable, with &, as in cudaMalloc(&pointer, bytes)."
             )
-            raise Mistake("memory", "bad-result-pointer", message)
+            raise HostMistake("memory", "bad-result-pointer", message)
 
     def _shared_view(self, address: int, size: int) -> NDArray[np.uint8] | None:
         """The program's own view of these pages may be guarded."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from warplab.compiler.nvcc.sources import Place
+from warplab.compiler.nvcc.sources import SourceLocation
 from warplab.findings import Finding
 from warplab.runtime.footprints import Footprint
 from warplab.runtime.queue_log import Operation, OperationKind, StreamConflict
@@ -12,25 +12,25 @@ from warplab.runtime.stream_order import DEFAULT, Clock, Effects, StreamOrdering
 
 
 @dataclass
-class Work(Effects):
+class QueuedWork(Effects):
     """What the host learns of a kernel, it learns only once it has waited for it."""
 
     atomics: list[Footprint] = field(default_factory=list, kw_only=True)  # conflict with all but each other
     call: str = ""  # a function of the runtime, or a kernel
-    place: Place | None = None
+    place: SourceLocation | None = None
     printed: str = ""
     fault: str = ""  # the status that every later call then gives
     keeps: object = None  # memory that it frees, since a footprint lapses with its memory
 
 
 class ProgramOrdering(StreamOrdering):
-    def __init__(self, on_work: Callable[[Operation, Work, list[StreamConflict]], None]) -> None:
+    def __init__(self, on_work: Callable[[Operation, QueuedWork, list[StreamConflict]], None]) -> None:
         super().__init__(keep_log=True)
         self._on_work = on_work
-        self.origins: dict[Operation, tuple[str, Place | None]] = {}
+        self.origins: dict[Operation, tuple[str, SourceLocation | None]] = {}
 
     def add(self, stream: str, kind: OperationKind, name: str, effects: Effects) -> None:
-        assert isinstance(effects, Work)
+        assert isinstance(effects, QueuedWork)
         known = len(self._conflicts)
         super().add(stream, kind, name, effects)
         operation = self._operations[-1]
@@ -39,10 +39,10 @@ class ProgramOrdering(StreamOrdering):
 
     def _conflicts_of(self, operation: Operation, effects: Effects) -> Iterator[StreamConflict]:
         yield from super()._conflicts_of(operation, effects)
-        assert isinstance(effects, Work)
+        assert isinstance(effects, QueuedWork)
         for pending in self._pending.values():
             for earlier, theirs in takewhile(lambda each: not each[0].before(operation), reversed(pending)):
-                assert isinstance(theirs, Work)
+                assert isinstance(theirs, QueuedWork)
                 for first, second, writes in (
                     (theirs.atomics, effects.reads, (True, False)),
                     (theirs.atomics, effects.writes, (True, True)),
@@ -59,7 +59,7 @@ class ProgramOrdering(StreamOrdering):
     def has_passed(self, mark: Clock) -> bool:
         return all(count <= self._host.get(stream, 0) for stream, count in mark.items())
 
-    def described(self, operation: Operation, here: Place | None) -> str:
+    def described(self, operation: Operation, here: SourceLocation | None) -> str:
         call, place = self.origins[operation]
         stream = f"the {DEFAULT}" if operation.stream == DEFAULT else operation.stream
         return f"{call} ({f'{place.seen_from(here)}, ' if place and place != here else ''}in {stream})"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from warplab.compiler.nvcc.sources import FileFinding, Place, Sources
+from warplab.compiler.nvcc.sources import FileFinding, SourceLocation, Sources
 from warplab.english import plural
 from warplab.hardware import Dimensions
 from warplab.runtime.queue_log import QueueLog
@@ -14,7 +14,7 @@ class LaunchGroup:
     """The launches of one kernel from one line. Every one is traced; the shape and figures are those of one."""
 
     kernel: str
-    place: Place | None
+    place: SourceLocation | None
     is_library: bool  # such as Thrust's, which runs unjudged but for its faults and its order
     grid: Dimensions
     block: Dimensions
@@ -27,7 +27,7 @@ class LaunchGroup:
 
 
 @dataclass
-class Outcome:
+class ProgramRun:
     sources: Sources
     on_card: bool = False
     exit_code: int | None = None  # None if it was not built, or the simulator stopped it; -N for signal N

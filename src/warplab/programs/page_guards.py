@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from warplab.compiler.nvcc.sources import Place
+from warplab.compiler.nvcc.sources import SourceLocation
 from warplab.findings import Finding
 from warplab.programs.child import Child, whole_pages
 from warplab.programs.memory import Buffer, ProgramMemory
-from warplab.programs.ordering import ProgramOrdering, Work
+from warplab.programs.ordering import ProgramOrdering, QueuedWork
 from warplab.runtime.footprints import Ranges
 from warplab.runtime.queue_log import Operation
 
@@ -34,7 +34,7 @@ class PageGuards:
         self._uses: dict[object, _Use] = {}
         self._stale: set[Buffer] = set()
 
-    def note(self, operation: Operation, work: Work) -> None:
+    def note(self, operation: Operation, work: QueuedWork) -> None:
         for buffer in self._memory.shared():
             start = buffer.allocation.data.ctypes.data
             for writes, footprints in ((False, work.reads), (True, work.writes + work.atomics)):
@@ -57,7 +57,7 @@ class PageGuards:
                 protection = _CLOSED if use.writes else mmap.PROT_READ
                 self._child.protect(buffer.address + use.pages.start, len(use.pages), protection)
 
-    def touched(self, buffer: Buffer, offset: int, here: Place | None) -> Finding | None:
+    def touched(self, buffer: Buffer, offset: int, here: SourceLocation | None) -> Finding | None:
         """The host has run into a guard. Lets it through, and says if those very bytes were in use."""
         uses = [use for use in self._uses_of(buffer) if offset in use.pages]
         # Where the page is closed, the fault does not say whether the host was writing.

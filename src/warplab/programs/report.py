@@ -11,14 +11,14 @@ from warplab.figures import markup
 from warplab.figures.labels import sentence
 from warplab.figures.margins import summary
 from warplab.figures.plots.orders import StreamOrder
-from warplab.programs.outcome import LaunchGroup, Outcome
+from warplab.programs.outcome import LaunchGroup, ProgramRun
 
 _MOST_SHOWN = 20_000  # characters of each output
 _MOST_DRAWN = 48  # operations, by StreamOrder
 _MONO = 'style="white-space:pre-wrap;font-family:Menlo,Consolas,Liberation Mono,monospace"'
 
 
-def page_html(outcome: Outcome) -> str:
+def page_html(outcome: ProgramRun) -> str:
     title = escape(", ".join(outcome.sources.given))
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
@@ -28,7 +28,7 @@ def page_html(outcome: Outcome) -> str:
     )
 
 
-def outcome_html(outcome: Outcome, with_output: bool) -> str:
+def outcome_html(outcome: ProgramRun, with_output: bool) -> str:
     """A notebook has shown the output already, and gets the order folded away unless it is at fault."""
     status = "" if outcome.on_card else _status(outcome.findings, failed=bool(outcome.exit_code))
     where = "on the GPU, where nothing is traced" if outcome.on_card else "on the simulator"
@@ -49,7 +49,7 @@ def outcome_html(outcome: Outcome, with_output: bool) -> str:
     )
 
 
-def _sections(outcome: Outcome, unfolded: bool) -> Iterator[str]:
+def _sections(outcome: ProgramRun, unfolded: bool) -> Iterator[str]:
     if outcome.launches and unfolded:
         yield f'<h2 class="{markup.ROOT_CLASSES} wl-section">Launches</h2>'
     for group in outcome.launches:
@@ -103,7 +103,7 @@ def _status(findings: list[FileFinding], failed: bool = False) -> str:
     return f'<span class="wl-status wl-{style}">{sign} {summary(list(findings))}</span>'
 
 
-def _finding(finding: FileFinding, outcome: Outcome) -> str:
+def _finding(finding: FileFinding, outcome: ProgramRun) -> str:
     kind = f"{sentence(finding.severity)} ({finding.kind}):"
     message = f'<div class="wl-finding wl-{finding.severity}"><strong>{kind}</strong> {escape(finding.message)}</div>'
     if not finding.file or not finding.line:

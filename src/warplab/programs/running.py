@@ -20,7 +20,7 @@ from warplab.programs.build import Executable, build_for_card, build_for_simulat
 from warplab.programs.child import Child
 from warplab.programs.context import Context, Draw
 from warplab.programs.host_executable import HostCode
-from warplab.programs.outcome import Outcome
+from warplab.programs.outcome import ProgramRun
 from warplab.programs.runtime_library import NATIVE, error_table
 from warplab.programs.server import Server
 
@@ -28,7 +28,7 @@ _MOST_KEPT = 16 << 20  # characters of each output
 Echo = Callable[[str, str], None]  # takes "stdout" or "stderr", and some text
 
 
-class Program(contextlib.ExitStack):
+class WholeProgram(contextlib.ExitStack):
     """Built at once, and runnable until it is closed.
 
     `files` has the text of each source by its name, and `options` are nvcc's, such as -I and -D.
@@ -60,9 +60,9 @@ class Program(contextlib.ExitStack):
         draw: Draw | None = None,
         echo: Echo | None = None,
         reads_input: bool = False,
-    ) -> Outcome:
+    ) -> ProgramRun:
         """`draw` makes the figures of a launch, and `echo` is given the program's output as it comes."""
-        outcome, built = Outcome(self._sources, self._on_card, compiler_log=self._built.log), self._built
+        outcome, built = ProgramRun(self._sources, self._on_card, compiler_log=self._built.log), self._built
         if isinstance(built, BuildError):
             outcome.findings = findings_of(built.log, self._sources)
             return outcome

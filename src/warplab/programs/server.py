@@ -11,9 +11,9 @@ from warplab.findings import Finding, KernelError
 from warplab.programs import crashes
 from warplab.programs.calls import CALLS
 from warplab.programs.calls.allocation import FREED_BY
-from warplab.programs.child import ChildGone, Request
+from warplab.programs.child import ChildGone, RuntimeCall
 from warplab.programs.context import Context, DeviceFault, HostThread
-from warplab.programs.errors import LAUNCH_IN_BRACKETS, LaunchRefused, Mistake, Stop, unsupported
+from warplab.programs.errors import LAUNCH_IN_BRACKETS, HostMistake, LaunchRefused, Stop, unsupported
 from warplab.programs.runtime_library import plain_name
 from warplab.runtime.errors import CUDARuntimeError
 from warplab.runtime.queue_log import Operation, QueueLog
@@ -63,7 +63,7 @@ class Server:
         outcome.findings.sort(key=lambda finding: finding.severity != "error")
         outcome.launches, outcome.order = list(context.groups.values()), self._folded_order()
 
-    def _result_of(self, request: Request) -> int:
+    def _result_of(self, request: RuntimeCall) -> int:
         context = self._context
         context.call, thread = plain_name(request.name), self._threads[request.thread]
         context.thread = thread
@@ -105,7 +105,7 @@ class Server:
 
     def _note_failure(self, error: CUDARuntimeError, thread: HostThread) -> None:
         context = self._context
-        if isinstance(error, Mistake):
+        if isinstance(error, HostMistake):
             context.report(error.finding, context.here)
             return
         if isinstance(error, LaunchRefused):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warplab.programs.context import Context
-from warplab.programs.errors import Mistake
+from warplab.programs.errors import HostMistake
 from warplab.programs.memory import MOST_SIMULATED_BYTES, Buffer
 from warplab.runtime.footprints import Footprint, footprints
 
@@ -15,7 +15,7 @@ _NULL_PAGE = 1 << 16
 
 
 @dataclass
-class Span:
+class CopyOperand:
     context: Context
     role: str  # "source" or "destination"
     address: int
@@ -43,19 +43,19 @@ class Span:
         call, role, here, buffer = self.call, self.role, self.here, self.buffer
         if self.address < _NULL_PAGE:
             message = f"the {role} of {call} is a null pointer. Was it allocated, and did that succeed?"
-            raise Mistake("memory", "null-pointer", message)
+            raise HostMistake("memory", "null-pointer", message)
         if self.height > 1 and self.width > self.pitch:
             message = (
                 f"the {role} of {call} has a pitch of {self.pitch:,} bytes, less than its rows of {self.width:,}. "
                 "Both count bytes, not elements."
             )
-            raise Mistake("memory", "bad-pitch", message, "cudaErrorInvalidPitchValue")
+            raise HostMistake("memory", "bad-pitch", message, "cudaErrorInvalidPitchValue")
         if buffer and buffer.freed_by:
             message = (
                 f"the {role} of {call} is {buffer.described(here)}, which was {buffer.how_freed(here)}. "
                 "Free it only after its last use."
             )
-            raise Mistake("memory", "use-after-free", message)
+            raise HostMistake("memory", "use-after-free", message)
         if buffer:
             self._check_room(self._offset, buffer.size, buffer.described(here))
         elif block := self.context.child.heap_block(self.address):
@@ -67,7 +67,7 @@ class Span:
                 f"the {role} of {call} is a local variable of the host's, which has fewer than {room:,} bytes. "
                 f"The call takes {self.extent:,} bytes. Do the two sizes agree?"
             )
-            raise Mistake("memory", "copy-too-long", message)
+            raise HostMistake("memory", "copy-too-long", message)
 
     def read(self) -> NDArray[np.uint8]:
         if self.buffer and self.buffer.kind != "registered":
@@ -103,12 +103,12 @@ class Span:
             raise self._not_host_memory()
         return data
 
-    def _not_host_memory(self) -> Mistake:
+    def _not_host_memory(self) -> HostMistake:
         message = (
             f"the {self.role} of {self.call}, {self.extent:,} bytes at {self.address:#x}, is not all memory that the "
             "host has. Was the pointer set, is its array that large, and has it been freed?"
         )
-        return Mistake("memory", "bad-host-range", message)
+        return HostMistake("memory", "bad-host-range", message)
 
     def _check_room(self, offset: int, size: int, what: str) -> None:
         if 0 <= offset <= size - self.extent:
@@ -120,4 +120,4 @@ class Span:
             f"the {self.role} of {self.call} is {what}, which has {size:,} bytes. "
             f"The call takes {self.extent:,} bytes{start}{excess}. {advice}"
         )
-        raise Mistake("memory", "copy-too-long", message)
+        raise HostMistake("memory", "copy-too-long", message)

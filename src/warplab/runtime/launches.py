@@ -19,7 +19,7 @@ from warplab.runtime.progress_line import showing_progress
 from warplab.runtime.stream_order import Effects
 from warplab.runtime.streams import WorkQueue
 from warplab.sim import Allocation, Observer, simulate
-from warplab.sim.events import Abort, Access, Batch, Fault, Halt, Turns
+from warplab.sim.events import Abort, Access, Batch, Fault, Halt, LoopTurns
 from warplab.sim.limits import limits_in_force
 
 
@@ -102,7 +102,7 @@ class TouchedBytes(Observer):
     def effects(self) -> Effects:
         return Effects(_marked(self.read), _marked(self.written))
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         for event in turns.events:
             assert isinstance(event, Access)
             self.on_access(event)

@@ -191,7 +191,7 @@ TurnEvent = Step | Branch | Access | LocalAccess | Watch
 
 
 @dataclass(slots=True)
-class Turns:
+class LoopTurns:
     """Threads go round a loop many times, with no barrier, shuffle, atomic or fault. One ordinary turn always follows.
 
     Each event spans all the turns. Its `threads` are slots: `turn * threads.size` plus the thread's place in `threads`.
@@ -220,7 +220,7 @@ class Observer:
         """Asked once a run: what to call in place of these instructions. Only its events are sure to count."""
         return {}
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         """Return True if that has dealt with them. Otherwise their events follow turn by turn, which is slower."""
         return False
 

@@ -103,7 +103,7 @@ class LoopRun:
 
 
 @dataclass(frozen=True)
-class Repetition:
+class StuckThreads:
     threads: Threads
     until: Traffic | None = None  # is disturbed; None if nothing can end it
 
@@ -127,7 +127,7 @@ class LoopWatch:
         run.turns += 1
         return run
 
-    def repetition(self, run: LoopRun) -> Repetition | None:
+    def repetition(self, run: LoopRun) -> StuckThreads | None:
         """The threads that are proved to go round again and again, if there are any."""
         if (run.turns > run.compare_until and run.turns < run.next_look) or not run.latch.steering:
             run.next_look = max(run.next_look, run.turns * _LOOKS_APART if run.turns >= run.next_look else 0)
@@ -136,7 +136,7 @@ class LoopWatch:
         found = None
         if run.snapshot and not exits.inputs:
             stuck = run.threads[_unchanged(run, exits)]
-            found = Repetition(stuck) if stuck.size else None
+            found = StuckThreads(stuck) if stuck.size else None
         elif run.traffic:
             found = self._idleness(run, path, effects, *run.traffic)
         if found:
@@ -160,7 +160,7 @@ class LoopWatch:
 
     def _idleness(
         self, run: LoopRun, path: Steering, effects: Steering, of_path: Traffic, of_effects: Traffic
-    ) -> Repetition | None:
+    ) -> StuckThreads | None:
         """A write that changed nothing this turn may do so in a later one, unless what it is made from repeats too."""
         run.traffic = None
         self._machine.drop_journal(of_path)
@@ -175,7 +175,7 @@ class LoopWatch:
             return None
         traffic.notes_left = np.inf
         self._machine.journals += (traffic,)
-        return Repetition(run.threads, traffic)
+        return StuckThreads(run.threads, traffic)
 
 
 def _unchanged(run: LoopRun, steering: Steering) -> Array:

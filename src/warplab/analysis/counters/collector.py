@@ -13,7 +13,7 @@ from warplab.analysis.keys import sort_key
 from warplab.compiler.module import Module
 from warplab.compiler.protocol import Build
 from warplab.hardware import WARP_SIZE
-from warplab.sim.events import Access, Array, Barrier, Batch, Branch, Step, Threads, Turns, WarpSync
+from warplab.sim.events import Access, Array, Barrier, Batch, Branch, LoopTurns, Step, Threads, WarpSync
 
 SECTOR_BITS = 5
 WIDEST_ACCESS = 16
@@ -71,7 +71,7 @@ class CounterCollector(BatchObserver):
     def on_batch_end(self, batch: Batch) -> None:
         self._count_request()
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         """Counts as for a batch in which each turn of a warp is a warp of its own."""
         self._count_request()
         real = self.batch, self._latest, self._everyone, self._warp_sizes, self._conflicts

@@ -14,7 +14,7 @@ from warplab.compiler.protocol import Build
 from warplab.english import on_line
 from warplab.findings import Finding
 from warplab.ptx.program import Function, Immediate, Instruction, Register
-from warplab.sim.events import Array, Turns, Watch
+from warplab.sim.events import Array, LoopTurns, Watch
 from warplab.sim.instructions.decoder import DTYPES, constant
 
 _EXACT = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
@@ -55,7 +55,7 @@ class ArithmeticDetector(Detector):
     def watchpoints(self) -> Collection[Instruction]:
         return self._functions
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         for event in turns.events:
             assert isinstance(event, Watch)
             if (wrong := self._wrong(event)) is not None:

@@ -8,7 +8,7 @@ from warplab.analysis.detectors.base import BlockFinding, Detector
 from warplab.compiler.protocol import Build
 from warplab.english import on_line, plural
 from warplab.findings import Finding, Severity
-from warplab.sim.events import Array, Barrier, Batch, Site, Step, Threads, Turns
+from warplab.sim.events import Array, Barrier, Batch, LoopTurns, Site, Step, Threads
 
 
 class BarrierDetector(Detector):
@@ -36,7 +36,7 @@ class BarrierDetector(Detector):
         elif self._returned_on is not None and (len(step.lines) > 1 or instructions > 1):  # not the closing `ret`
             self._returned_on[step.threads] = 0
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         return True  # only a thread's last step counts
 
     def on_barrier(self, barrier: Barrier) -> None:

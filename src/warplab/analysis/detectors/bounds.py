@@ -12,7 +12,7 @@ from warplab.analysis.context import LaunchContext
 from warplab.analysis.detectors.base import BlockFinding, Detector, ThreadTally
 from warplab.english import PAST_TENSE, listing, plural
 from warplab.findings import Kind, Severity
-from warplab.sim.events import Access, AccessKind, Array, Fault, Turns
+from warplab.sim.events import Access, AccessKind, Array, Fault, LoopTurns
 from warplab.sim.regions import Region
 
 NULL_PAGE = 1 << 20  # an address below this is taken for a null pointer plus an index
@@ -67,7 +67,7 @@ class BoundsDetector(Detector):
         if access.region in self._slices and (outside := self._outside_slices(access)).any():
             self._note("outside-slice", access, outside)
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         accesses = (event for event in turns.events if isinstance(event, Access) and event.region in self._slices)
         return not any(self._outside_slices(access).any() for access in accesses)
 

@@ -9,7 +9,7 @@ from warplab.analysis.detectors.subscripts import Subscript, inner_subscripts
 from warplab.english import plural
 from warplab.findings import Finding
 from warplab.ptx.program import Instruction
-from warplab.sim.events import Array, Turns, Watch
+from warplab.sim.events import Array, LoopTurns, Watch
 
 
 @dataclass
@@ -32,7 +32,7 @@ class RowDetector(Detector):
         self._subscripts = inner_subscripts(self.context.bound.module, self.context.bound.signature.entry)
         return self._subscripts
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         return all(self._outside(event) is None for event in turns.events if isinstance(event, Watch))
 
     def on_watch(self, watch: Watch) -> None:

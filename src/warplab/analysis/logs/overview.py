@@ -8,7 +8,7 @@ from warplab.analysis.arrays import ArrayInfo, ArrayNames
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.logs.records import ArrayOverview, Overview, ThreadAccess
 from warplab.analysis.races.shadow_memory import ATOMIC, READ, SHARED, WRITTEN, ShadowMemory
-from warplab.sim.events import Access, Array, Batch, Fault, Turns
+from warplab.sim.events import Access, Array, Batch, Fault, LoopTurns
 from warplab.sim.regions import Region
 
 MOST_BINS = 1024
@@ -39,7 +39,7 @@ class OverviewCollector(BatchObserver):
         self._names.within(access.region, access.width)
         self._mark_busy(access)
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         for event in turns.events:
             assert isinstance(event, Access)
             self._names.within(event.region, event.width)

@@ -9,7 +9,7 @@ from warplab.analysis.arrays import ArrayNames
 from warplab.analysis.context import BatchObserver
 from warplab.analysis.logs.records import AccessRecord, BlockLog, StepRecord, SyncRecord
 from warplab.compiler.protocol import Build
-from warplab.sim.events import Access, Array, Barrier, Batch, Fault, Step, Threads, Turns, WarpSync
+from warplab.sim.events import Access, Array, Barrier, Batch, Fault, LoopTurns, Step, Threads, WarpSync
 
 MOST_EVENTS = 20_000  # a batch
 MOST_ROWS = 2_000_000  # threads' shares in those events
@@ -46,7 +46,7 @@ class Recorder(BatchObserver):
             self._running.append(_EventBuffer(blocks, first, first + len(blocks) * batch.block_size - 1, []))
         self._buffers += self._running
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         spans = (_span(turns.threads, buffer.first_thread, buffer.last_thread) for buffer in self._running)
         return all(span.start == span.stop for span in spans)
 

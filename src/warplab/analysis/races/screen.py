@@ -20,7 +20,7 @@ from warplab.analysis.races.shadow_memory import (
     memory_key,
     positions_of,
 )
-from warplab.sim.events import Access, Array, Barrier, Batch, Turns
+from warplab.sim.events import Access, Array, Barrier, Batch, LoopTurns
 from warplab.sim.regions import Region
 
 _MOST_DEFERRED = 1 << 22  # threads' reads
@@ -106,7 +106,7 @@ class RaceScreen(BatchObserver):
     def on_access(self, access: Access) -> None:
         self._add(access, everyone=access.threads.size == self._numbers.size)
 
-    def on_turns(self, turns: Turns) -> bool:
+    def on_turns(self, turns: LoopTurns) -> bool:
         for event in turns.events:
             assert isinstance(event, Access)
             self._add(replace(event, threads=turns.threads_of(event)), everyone=False)

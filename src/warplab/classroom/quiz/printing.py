@@ -9,13 +9,13 @@ from pathlib import Path
 import jinja2
 
 from warplab.classroom.quiz.question import QuestionKind
-from warplab.classroom.quiz.sheets import Sheet
+from warplab.classroom.quiz.sheets import QuizSheet
 from warplab.inputs.errors import InputError
 
 ALL_SHEETS, KEY, SHEETS = "sheets.html", "key.html", "sheets"
 
 
-def quiz_pages(title: str, seed: str, kinds: Sequence[QuestionKind], sheets: Sequence[Sheet]) -> dict[str, str]:
+def quiz_pages(title: str, seed: str, kinds: Sequence[QuestionKind], sheets: Sequence[QuizSheet]) -> dict[str, str]:
     """By their paths. Only the key has the seed, from which anyone could make the key again."""
     render = _environment().get_template("sheets.html").render
     pages = {ALL_SHEETS: render(title=title, sheets=sheets)}

@@ -24,7 +24,7 @@ class Sitter:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class QuizSheet:
     number: int
     sitter: Sitter
     questions: list[Question]
@@ -56,7 +56,7 @@ def choose(kinds: Sequence[QuestionKind], count: int, seed: str) -> list[Questio
     return sorted(chosen, key=kinds.index)
 
 
-def draw_sheets(kinds: Sequence[QuestionKind], sitters: Sequence[Sitter], seed: str) -> list[Sheet]:
+def draw_sheets(kinds: Sequence[QuestionKind], sitters: Sequence[Sitter], seed: str) -> list[QuizSheet]:
     """A sheet follows from the seed and its student, so a change to the roster leaves the others' as they were.
 
     Only a sheet that would equal an earlier one is drawn again.
@@ -70,7 +70,7 @@ def draw_sheets(kinds: Sequence[QuestionKind], sitters: Sequence[Sitter], seed: 
             if (wording := tuple(map(_wording, questions))) not in drawn:
                 break
         drawn.add(wording)
-        sheets.append(Sheet(number, sitter, questions))
+        sheets.append(QuizSheet(number, sitter, questions))
     return sheets
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from warplab.compiler import cache as disk
 from warplab.compiler.clang.log import NAMES_FILE, SOURCE_NAME, read_log
 from warplab.compiler.clang.options import arguments_for, directives_for, optimiser_arguments
-from warplab.compiler.clang.runners import Outcome, native_program, run_clang, uses_host
+from warplab.compiler.clang.runners import ClangOutput, native_program, run_clang, uses_host
 from warplab.compiler.clang.shared_objects import without_constructors
 from warplab.compiler.clang.whole_copies import may_copy_vectors, with_whole_copies
 from warplab.compiler.diagnostics import CompileError, Diagnostic
@@ -76,12 +76,12 @@ def _compile(unit: TranslationUnit, target: Target, optimised: bool) -> IrOutput
     return IrOutput(outcome.stdout, tuple(diagnostics))
 
 
-def _run(arguments: list[str], files: dict[str, str], confined: bool, cached: bool) -> Outcome:
+def _run(arguments: list[str], files: dict[str, str], confined: bool, cached: bool) -> ClangOutput:
     if not cached:
         return run_clang(arguments, files, confined)
     key = disk.key_of(_installation(), arguments, files, confined)
     if stored := disk.load(key):
-        return Outcome(*stored)
+        return ClangOutput(*stored)
     outcome = run_clang(arguments, files, confined)
     if not outcome.status:
         disk.store(key, astuple(outcome))

@@ -23,7 +23,7 @@ _host: HostClang | None = None
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ClangOutput:
     status: int
     stdout: str
     stderr: str
@@ -43,11 +43,11 @@ def uses_host() -> bool:
     return _host is not None
 
 
-def run_clang(arguments: list[str], files: dict[str, str], confined: bool = False) -> Outcome:
+def run_clang(arguments: list[str], files: dict[str, str], confined: bool = False) -> ClangOutput:
     """Run `clang -cc1` among these files. If it is `confined`, no other file exists for it."""
     if _host is not None:
         status, stdout, stderr = _host(["clang", "-cc1", *arguments], files)
-        return Outcome(int(status), str(stdout), str(stderr))
+        return ClangOutput(int(status), str(stdout), str(stderr))
     program = native_program()
     with tempfile.TemporaryDirectory(prefix="warplab-") as name:
         folder = Path(name).resolve()
@@ -68,8 +68,8 @@ def run_clang(arguments: list[str], files: dict[str, str], confined: bool = Fals
                 timeout=_SECONDS_ALLOWED,
             )
         except subprocess.TimeoutExpired:
-            return Outcome(1, "", f"error: clang did not finish within {_SECONDS_ALLOWED} seconds")
-    return Outcome(done.returncode, done.stdout, done.stderr)
+            return ClangOutput(1, "", f"error: clang did not finish within {_SECONDS_ALLOWED} seconds")
+    return ClangOutput(done.returncode, done.stdout, done.stderr)
 
 
 @cache

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from warplab.compiler.module import Module
-from warplab.compiler.nvcc.sources import Place, Sources
+from warplab.compiler.nvcc.sources import SourceLocation, Sources
 from warplab.compiler.nvcc.steps import CompiledFile, run_tool
 from warplab.compiler.nvcc.toolkit import Toolkit
 from warplab.compiler.nvrtc.debug_info import DebugInfo
@@ -38,9 +38,9 @@ class Listing:
             text += sources.text(name) + "\n"
         return cls(offsets, text)
 
-    def place(self, line: int | None) -> Place | None:
+    def place(self, line: int | None) -> SourceLocation | None:
         files = [name for name, offset in self.offsets.items() if line and offset < line]
-        return Place(files[-1], line - self.offsets[files[-1]]) if files and line else None
+        return SourceLocation(files[-1], line - self.offsets[files[-1]]) if files and line else None
 
 
 class DeviceCode:

@@ -2,7 +2,7 @@
 
 import re
 
-from warplab.compiler.nvcc.sources import FileFinding, Place, Sources
+from warplab.compiler.nvcc.sources import FileFinding, SourceLocation, Sources
 from warplab.findings import Finding
 
 _MOST_ERRORS = 5
@@ -58,7 +58,7 @@ def findings_of(log: str, sources: Sources) -> list[FileFinding]:
     return list(found.values())[:_MOST_ERRORS] or [whole]
 
 
-def _instantiated_at(details: str, sources: Sources) -> Place | None:
+def _instantiated_at(details: str, sources: Sources) -> SourceLocation | None:
     uses = (sources.place(file, int(line)) for line, file in re.findall(r"at line (\d+) of (.+)", details))
     return next(filter(None, uses), None)
 

@@ -13,11 +13,11 @@ _OF_THE_SYSTEM = re.compile(r"^/usr/(?:local/)?(?:include|lib)/|/include/c\+\+/|
 
 
 @dataclass(frozen=True)
-class Place:
+class SourceLocation:
     file: str  # as it is shown to the reader
     line: int
 
-    def seen_from(self, other: "Place | None") -> str:
+    def seen_from(self, other: "SourceLocation | None") -> str:
         return f"line {self.line}" + f" of {self.file}" * (other is None or other.file != self.file)
 
 
@@ -28,7 +28,7 @@ class FileFinding(Finding):
     file: str | None = None
 
     @classmethod
-    def at(cls, place: Place | None, finding: Finding) -> "FileFinding":
+    def at(cls, place: SourceLocation | None, finding: Finding) -> "FileFinding":
         line, file = (place.line, place.file) if place else (None, None)
         return cls(finding.kind, finding.severity, line, finding.message, finding.code, finding.fields, file)
 
@@ -55,9 +55,9 @@ class Sources:
             self._names[path] = shown if real.is_file() and not foreign else None
         return self._names[path]
 
-    def place(self, path: str, line: int) -> Place | None:
+    def place(self, path: str, line: int) -> SourceLocation | None:
         name = self.name_of(path)
-        return Place(name, line) if name and line else None
+        return SourceLocation(name, line) if name and line else None
 
     def text(self, name: str) -> str:
         if name not in self._texts:

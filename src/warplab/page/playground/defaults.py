@@ -15,7 +15,7 @@ from warplab.compiler.module import Module
 from warplab.findings import KernelError
 from warplab.hardware import DEFAULT_SHARED_BYTES, Dimensions
 from warplab.page.fields import FieldError, Fields
-from warplab.page.playground.launch import MOST_BYTES, Argument, arguments_of, launch_of, whole_numbers
+from warplab.page.playground.launch import MOST_BYTES, LaunchInput, arguments_of, launch_of, whole_numbers
 from warplab.page.playground.layout import Layout, likely_blocks
 from warplab.page.playground.lengths import fit
 from warplab.page.playground.source import KernelText
@@ -58,7 +58,7 @@ class _Probe:
 class Defaults:
     def __init__(self, module: Module, name: str) -> None:
         self.module, self.name = module, name
-        self.arguments: list[Argument] = arguments_of(module, name)
+        self.arguments: list[LaunchInput] = arguments_of(module, name)
         signature = module.signature(name)
         self.has_dynamic_shared = any(each.extern for each, _ in module.optimised.shared_layout(signature.entry))
         self._spare_shared = max(DEFAULT_SHARED_BYTES - module.optimised.static_shared_bytes(signature.entry), 0)

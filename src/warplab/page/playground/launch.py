@@ -22,7 +22,7 @@ MOST_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
-class Argument:
+class LaunchInput:
     """A parameter, or a `__constant__` variable that the host would fill."""
 
     name: str
@@ -36,7 +36,7 @@ class Argument:
         return self.kind == "scalar" and self.element.dtype is not None and self.element.dtype.kind in "iu"
 
 
-def arguments_of(module: Module, name: str) -> list[Argument]:
+def arguments_of(module: Module, name: str) -> list[LaunchInput]:
     signature, found = module.signature(name), []
     for number, parameter in enumerate(signature.parameters, 1):
         declared, is_array = parameter.type, parameter.type.category == "pointer"
@@ -48,7 +48,7 @@ def arguments_of(module: Module, name: str) -> list[Argument]:
                 "own, or launch this kernel from a notebook."
             )
             raise KernelError([Finding("unsupported", "error", parameter.line, message, "holds-addresses")])
-        found.append(Argument(label, "array" if is_array else "scalar", declared.name, element))
+        found.append(LaunchInput(label, "array" if is_array else "scalar", declared.name, element))
     program = module.optimised
     used = {word for function in program.reachable(signature.entry) for word in function.names}
     for symbol, described in module.variables.items():
@@ -56,11 +56,11 @@ def arguments_of(module: Module, name: str) -> list[Argument]:
         is_blank = variable is not None and variable.space == "const" and not variable.initializer.strip("{0, }")
         if is_blank and symbol in used and not holds_addresses(described.element):
             declaration = f"__constant__ {described.element.name}{''.join(f'[{n}]' for n in described.shape)}"
-            found.append(Argument(described.name, "constant", declaration, described.element, symbol))
+            found.append(LaunchInput(described.name, "constant", declaration, described.element, symbol))
     return found
 
 
-def whole_numbers(arguments: list[Argument], fields: Fields) -> dict[str, int]:
+def whole_numbers(arguments: list[LaunchInput], fields: Fields) -> dict[str, int]:
     """The names that a length's formula may use."""
     blocks, block = (math.prod(read_shape(fields, name, (1, 1, 1))) for name in ("grid", "block"))
     given = {
@@ -71,7 +71,7 @@ def whole_numbers(arguments: list[Argument], fields: Fields) -> dict[str, int]:
     return {"blocks": blocks, "threads": blocks * block} | given
 
 
-def launch_of(module: Module, name: str, arguments: list[Argument], fields: Fields) -> BoundLaunch:
+def launch_of(module: Module, name: str, arguments: list[LaunchInput], fields: Fields) -> BoundLaunch:
     grid, block = (read_shape(fields, shape, (1, 1, 1)) for shape in ("grid", "block"))
     check_threads(grid, block)
     numbers, memory = whole_numbers(arguments, fields), AddressSpace()

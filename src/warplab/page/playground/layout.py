@@ -8,7 +8,7 @@ from warplab.compiler.module import Module
 from warplab.hardware import MAX_BLOCK_THREADS, WARP_SIZE, Dimensions
 from warplab.page.fields import AXES, Fields, read_shape
 from warplab.page.playground import values
-from warplab.page.playground.launch import Argument
+from warplab.page.playground.launch import LaunchInput
 from warplab.page.playground.source import KernelText
 
 # Whole numbers that are not the data's size, by the names that people give them.
@@ -34,14 +34,14 @@ class Layout:
     """How a kernel's scalars relate to its grid."""
 
     text: KernelText
-    arguments: list[Argument]
+    arguments: list[LaunchInput]
     sizes: list[str]  # the parameters that say how large the data are
     along: dict[str, list[str]]  # for each axis, the sizes whose product the grid covers
     block_per_row: bool
     other_size: int = 0  # of a size that the grid does not cover; by default like those that it does
 
     @classmethod
-    def of(cls, text: KernelText, arguments: list[Argument]) -> "Layout":
+    def of(cls, text: KernelText, arguments: list[LaunchInput]) -> "Layout":
         whole = [each.name for each in arguments if each.is_whole_number and _lookup(_NOT_SIZES, each.name) is None]
         sizes = [name for name in whole if not _PITCH.fullmatch(name)]
         axes = sorted({*text.block_axes, *text.thread_axes})
@@ -87,7 +87,7 @@ class Layout:
         }
         return shape | scalars | dict(chosen)
 
-    def _whole(self, argument: Argument, chosen: Fields) -> int | None:
+    def _whole(self, argument: LaunchInput, chosen: Fields) -> int | None:
         field = f"value:{argument.name}"
         if field in chosen:
             return int(values.scalar(field, chosen[field], argument.element))
@@ -146,7 +146,7 @@ def _lookup(table: dict[str, int], name: str) -> int | None:
     return next((value for pattern, value in table.items() if re.fullmatch(pattern, name, re.IGNORECASE)), None)
 
 
-def _other_default(argument: Argument) -> str:
+def _other_default(argument: LaunchInput) -> str:
     dtype = argument.element.dtype
     if dtype is None:
         return ", ".join(["1"] * min(max(len(values.leaves(argument.element)), 1), 16))

@@ -17,7 +17,7 @@ _TEMPLATE_SIZE = {True: "16", False: "32"}  # by whether the block has two dimen
 
 
 @dataclass(frozen=True)
-class Function:
+class Definition:
     """A definition at the top level: its name, its text up to the body, and where it lies."""
 
     name: str
@@ -26,7 +26,7 @@ class Function:
     stop: int
 
 
-def functions(source: str) -> Iterator[Function]:
+def functions(source: str) -> Iterator[Definition]:
     code = _DIRECTIVE.sub(lambda directive: blank(directive[0]), code_only(source))
     start, depth, head = 0, 0, ""
     for mark in re.finditer(r"[{};]", code):
@@ -39,7 +39,7 @@ def functions(source: str) -> Iterator[Function]:
         if depth == 0:
             if head.rstrip().endswith(")") and (name := re.search(r"(\w+)\s*\(", head)):
                 indent = len(code[start:]) - len(code[start:].lstrip())
-                yield Function(name[1], head, start + indent, mark.end())
+                yield Definition(name[1], head, start + indent, mark.end())
             start = mark.end()
 
 
@@ -54,11 +54,11 @@ def kernel_names(source: str) -> list[str]:
     return list(dict.fromkeys(_instance(function, source) for function in _kernels(source)))
 
 
-def _kernels(source: str) -> list[Function]:
+def _kernels(source: str) -> list[Definition]:
     return [function for function in functions(source) if "__global__" in function.head]
 
 
-def _instance(function: Function, source: str) -> str:
+def _instance(function: Definition, source: str) -> str:
     template = re.search(r"\btemplate\s*<([^>]+)>", function.head)
     if not template:
         return function.name
@@ -77,7 +77,7 @@ def _template_argument(parameter: str, size: str) -> str:
     return "2" if re.search(r"(?i)item|per_?thread|radius|unroll|coarse|\b(?:t[mn]|k)\b", declaration) else size
 
 
-def _without(source: str, unwanted: list[Function]) -> str:
+def _without(source: str, unwanted: list[Definition]) -> str:
     for function in unwanted:
         source = source[: function.start] + blank(source[function.start : function.stop]) + source[function.stop :]
     return source

@@ -12,7 +12,7 @@ from warplab.analysis.launch_analysis import Analysis
 from warplab.english import plural
 from warplab.figures.labels import launch_name
 from warplab.page.playground import values
-from warplab.page.playground.launch import Argument
+from warplab.page.playground.launch import LaunchInput
 from warplab.page.templates import render
 
 _MOST_ROWS = 32
@@ -41,7 +41,7 @@ def counters_html(analysis: Analysis) -> str:
     return render("counters", subtitle=_subtitle(analysis), rows=rows, notes=counters.notes)
 
 
-def results_html(analysis: Analysis, arguments: list[Argument]) -> str:
+def results_html(analysis: Analysis, arguments: list[LaunchInput]) -> str:
     pairs = zip((each for each in arguments if each.kind == "array"), analysis.bound.arrays, strict=True)
     arrays = sorted((_contents(analysis, *pair) for pair in pairs), key=lambda contents: not contents.changed)
     return render("results", subtitle=_subtitle(analysis), arrays=arrays, printed=analysis.result.printed)
@@ -51,7 +51,7 @@ def _subtitle(analysis: Analysis) -> str:
     return f"{analysis.kernel}, {launch_name(analysis)}, simulated"
 
 
-def _contents(analysis: Analysis, argument: Argument, array: ArrayArgument) -> _Contents:
+def _contents(analysis: Analysis, argument: LaunchInput, array: ArrayArgument) -> _Contents:
     size = argument.element.size
     before, after = (
         raw.reshape(-1, size) for raw in (array.allocation.data, analysis.result.contents(array.allocation))

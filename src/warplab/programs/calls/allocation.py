@@ -4,9 +4,9 @@ import struct
 
 from warplab.programs.calls.table import serves
 from warplab.programs.context import Context
-from warplab.programs.errors import Mistake
+from warplab.programs.errors import HostMistake
 from warplab.programs.memory import DEVICE_BYTES, Buffer, BufferKind
-from warplab.programs.ordering import Work
+from warplab.programs.ordering import QueuedWork
 from warplab.ptx.program import align_up
 from warplab.runtime.errors import CUDARuntimeError
 from warplab.runtime.footprints import footprints
@@ -59,7 +59,7 @@ def device_pointer(context: Context, result: int, address: int) -> None:
     buffer = context.memory.find(address)
     if buffer is None or buffer.freed_by or buffer.kind == "device":
         message = f"{context.call} needs pinned memory. Get it from cudaHostAlloc, or pin it with cudaHostRegister."
-        raise Mistake("memory", "not-pinned", message)
+        raise HostMistake("memory", "not-pinned", message)
     context.put(result, context.memory.for_kernels(address))
 
 
@@ -71,17 +71,17 @@ def _to_free(context: Context, address: int, partner: str) -> Buffer:
             f"{call} was given a host pointer that did not come from CUDA. "
             "What malloc gave goes back by free, and what new gave by delete."
         )
-        raise Mistake("memory", "bad-free", message, status)
+        raise HostMistake("memory", "bad-free", message, status)
     given = f"{call} was given {buffer.described(here)}"
     if buffer.freed_by:
         message = f"{given}, which was already {buffer.how_freed(here)}. Do not free it twice."
-        raise Mistake("memory", "double-free", message, status)
+        raise HostMistake("memory", "double-free", message, status)
     if buffer.is_variable or FREED_BY[buffer.kind] != partner:
         advice = "is never freed" if buffer.is_variable else f"goes back by {FREED_BY[buffer.kind]}"
-        raise Mistake("memory", "bad-free", f"{given}, which {advice}.", status)
+        raise HostMistake("memory", "bad-free", f"{given}, which {advice}.", status)
     if address != buffer.address:
         message = f"{given}, but {address - buffer.address:,} bytes from its start. Free the pointer as it was given."
-        raise Mistake("memory", "bad-free", message, status)
+        raise HostMistake("memory", "bad-free", message, status)
     return buffer
 
 
@@ -98,10 +98,10 @@ def free_async(context: Context, address: int, stream: int) -> None:
     if address:
         buffer, place = _to_free(context, address, "cudaFree"), context.here
 
-        def work() -> Work:
+        def work() -> QueuedWork:
             data = buffer.allocation.data
             context.memory.release(buffer, "cudaFreeAsync", place)
-            return Work([], footprints(data), keeps=data)
+            return QueuedWork([], footprints(data), keeps=data)
 
         context.submit(context.queue(stream), "copy", "free", work)
 

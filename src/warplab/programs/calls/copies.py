@@ -2,11 +2,11 @@
 
 from warplab.compiler.mangling import demangle
 from warplab.programs.calls.table import Int32, serves
-from warplab.programs.context import Context, Symbol
-from warplab.programs.errors import Mistake
+from warplab.programs.context import Context, RegisteredSymbol
+from warplab.programs.errors import HostMistake
 from warplab.programs.memory import Buffer
-from warplab.programs.ordering import Work
-from warplab.programs.spans import Span
+from warplab.programs.ordering import QueuedWork
+from warplab.programs.spans import CopyOperand
 from warplab.runtime.queue_log import OperationKind
 from warplab.runtime.streams import WorkQueue
 
@@ -23,11 +23,11 @@ def _kind_name(source: str, destination: str) -> str:
     return f"cudaMemcpy{source.title()}To{destination.title()}"
 
 
-def _check_direction(context: Context, direction: int, source: Span, destination: Span) -> None:
+def _check_direction(context: Context, direction: int, source: CopyOperand, destination: CopyOperand) -> None:
     call = context.call
     if not 0 <= direction <= len(_DIRECTIONS):
         message = f"{call} was given {direction} for its direction. Are the arguments in the right order?"
-        raise Mistake("memory", "wrong-direction", message, "cudaErrorInvalidMemcpyDirection")
+        raise HostMistake("memory", "wrong-direction", message, "cudaErrorInvalidMemcpyDirection")
     if direction == len(_DIRECTIONS):
         return
     said = _DIRECTIONS[direction]
@@ -45,13 +45,13 @@ def _check_direction(context: Context, direction: int, source: Span, destination
         f"{call} is told {_kind_name(*said)}, but its source is {real[0]} memory and its destination is {real[1]} "
         f"memory. Write {_kind_name(*real)}, or {other}."
     )
-    mistake = Mistake("memory", "wrong-direction", message)
+    mistake = HostMistake("memory", "wrong-direction", message)
     if not all(span.buffer for span in spans):
         raise mistake
     context.report(mistake.finding, context.here)  # CUDA leaves this undefined, and today it copies all the same
 
 
-def _copy(context: Context, destination: Span, source: Span, direction: int, stream: int) -> None:
+def _copy(context: Context, destination: CopyOperand, source: CopyOperand, direction: int, stream: int) -> None:
     queue, spans = _queue(context, stream), (destination, source)
     if not source.width or not source.height:
         return
@@ -65,12 +65,12 @@ def _copy(context: Context, destination: Span, source: Span, direction: int, str
     if waits and any(work.fault for _, work in context.unheard):
         context.wait_for(queue)
 
-    def work() -> Work:
+    def work() -> QueuedWork:
         for span in spans:
             if span.buffer and span.buffer.freed_by:  # since a graph captured this
                 span.check()
         destination.write(source.read())
-        return Work(source.footprints(), destination.footprints())
+        return QueuedWork(source.footprints(), destination.footprints())
 
     kind = _KINDS.get((source.side == "host", destination.side == "host"), "copy")
     context.submit(queue, kind, kind, work)
@@ -80,7 +80,7 @@ def _copy(context: Context, destination: Span, source: Span, direction: int, str
 
 @serves("cudaMemcpy", "cudaMemcpyAsync")
 def memcpy(context: Context, destination: int, source: int, size: int, direction: Int32, stream: int) -> None:
-    spans = Span(context, "destination", destination, size), Span(context, "source", source, size)
+    spans = CopyOperand(context, "destination", destination, size), CopyOperand(context, "source", source, size)
     _copy(context, *spans, direction, stream)
 
 
@@ -96,24 +96,24 @@ def memcpy_rows(
     direction: Int32,
     stream: int,
 ) -> None:
-    to = Span(context, "destination", destination, width, height, destination_pitch)
-    _copy(context, to, Span(context, "source", source, width, height, source_pitch), direction, stream)
+    to = CopyOperand(context, "destination", destination, width, height, destination_pitch)
+    _copy(context, to, CopyOperand(context, "source", source, width, height, source_pitch), direction, stream)
 
 
 @serves("cudaMemset2D", "cudaMemset2DAsync", "cudaMemset3D")
 def memset_rows(context: Context, address: int, pitch: int, value: Int32, width: int, height: int, stream: int) -> None:
-    queue, span = _queue(context, stream), Span(context, "destination", address, width, height, pitch)
+    queue, span = _queue(context, stream), CopyOperand(context, "destination", address, width, height, pitch)
     if not width or not height:
         return
     if address and span.buffer is None:
         message = f"{context.call} was given a host pointer, and it sets device memory. For the host's, use memset."
-        raise Mistake("memory", "host-pointer", message)
+        raise HostMistake("memory", "host-pointer", message)
     span.check()
 
-    def work() -> Work:
+    def work() -> QueuedWork:
         span.check()
         span.write(value & 0xFF)
-        return Work([], span.footprints())
+        return QueuedWork([], span.footprints())
 
     context.submit(queue, "kernel", "set", work)
     if span.side != "device" and not context.call.endswith("Async"):
@@ -134,7 +134,7 @@ def variable_at(context: Context, shadow: int, managed: bool = False) -> Buffer:
             f"{context.call} was not given a __device__ or __constant__ variable. "
             "Write the variable's plain name, with no & and no quotes."
         )
-        raise Mistake("memory", "bad-symbol", message, "cudaErrorInvalidSymbol")
+        raise HostMistake("memory", "bad-symbol", message, "cudaErrorInvalidSymbol")
     if symbol.buffer is None:
         program = context.device_code[symbol.file].program
         allocation = context.variables[symbol.file].allocation(program, symbol.name)
@@ -166,7 +166,7 @@ def symbol_size(context: Context, result: int, shadow: int) -> None:
 
 @serves("__cudaRegisterVar")
 def register_variable(context: Context, file: int, shadow: int, name: int, length: int) -> None:
-    context.symbols[shadow] = Symbol(file, context.memory.read(name, length).decode())
+    context.symbols[shadow] = RegisteredSymbol(file, context.memory.read(name, length).decode())
 
 
 @serves("__cudaRegisterManagedVar")

@@ -17,7 +17,7 @@ from warplab.hardware import (
     most_threads,
 )
 from warplab.programs.calls.table import Int32, serves
-from warplab.programs.context import Context, Symbol
+from warplab.programs.context import Context, RegisteredSymbol
 from warplab.programs.errors import LAUNCH_IN_BRACKETS, LaunchRefused
 from warplab.programs.launching import run_kernel
 from warplab.ptx.program import align_up
@@ -31,7 +31,7 @@ _MAX_DYNAMIC_SHARED = 8  # cudaFuncAttributeMaxDynamicSharedMemorySize
 
 @serves("__cudaRegisterFunction")
 def register_kernel(context: Context, file: int, stub: int, name: int, length: int) -> None:
-    context.kernels[stub] = Symbol(file, context.memory.read(name, length).decode())
+    context.kernels[stub] = RegisteredSymbol(file, context.memory.read(name, length).decode())
 
 
 @serves("__cudaPushCallConfiguration")
@@ -45,17 +45,17 @@ def pop_configuration(context: Context) -> None:
     context.thread.launching_from = [context.thread.configured.pop()]
 
 
-def _kernel(context: Context, stub: int) -> Symbol:
+def _kernel(context: Context, stub: int) -> RegisteredSymbol:
     if stub not in context.kernels:
         raise CUDARuntimeError("cudaErrorInvalidDeviceFunction", "it was not given a __global__ function.")
     return context.kernels[stub]
 
 
-def _static_shared(context: Context, kernel: Symbol) -> int:
+def _static_shared(context: Context, kernel: RegisteredSymbol) -> int:
     return context.device_code[kernel.file].program.static_shared_bytes(kernel.name)
 
 
-def _dynamic_shared_allowed(context: Context, kernel: Symbol) -> int:
+def _dynamic_shared_allowed(context: Context, kernel: RegisteredSymbol) -> int:
     chosen = kernel.max_dynamic_shared_bytes
     return DEFAULT_SHARED_BYTES - _static_shared(context, kernel) if chosen is None else chosen
 
@@ -119,7 +119,7 @@ def launch(
     context.submit(context.queue(stream), "kernel", demangle(kernel.name), run)
 
 
-def _check(context: Context, kernel: Symbol, request: Launch) -> None:
+def _check(context: Context, kernel: RegisteredSymbol, request: Launch) -> None:
     code, threads = context.device_code[kernel.file], math.prod(request.block)
     function = code.program.kernels[kernel.name]
     refuse = partial(LaunchRefused, demangle(kernel.name))

@@ -5,7 +5,7 @@ import math
 import struct
 
 from warplab.programs.calls.table import Int32, serves
-from warplab.programs.context import Context, Event
+from warplab.programs.context import Context, EventState
 from warplab.runtime.errors import CUDARuntimeError
 from warplab.runtime.streams import GraphNode
 
@@ -55,7 +55,7 @@ def wait_for_device(context: Context) -> None:
     context.wait_for_device()
 
 
-def _event(context: Context, handle: int) -> Event:
+def _event(context: Context, handle: int) -> EventState:
     if handle not in context.events:
         raise context.bad_handle("an event", "cudaEventCreate")
     return context.events[handle]
@@ -63,7 +63,7 @@ def _event(context: Context, handle: int) -> Event:
 
 @serves("cudaEventCreateWithFlags")
 def create_event_with_flags(context: Context, result: int, flags: Int32) -> None:
-    context.events[handle := next(_handles)] = Event(timed=not flags & _DISABLE_TIMING)
+    context.events[handle := next(_handles)] = EventState(timed=not flags & _DISABLE_TIMING)
     context.put(result, handle)
 
 

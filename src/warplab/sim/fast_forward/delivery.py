@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from warplab.sim.events import Access, Array, Branch, LocalAccess, Observer, Step, TurnEvent, Turns, Watch
+from warplab.sim.events import Access, Array, Branch, LocalAccess, LoopTurns, Observer, Step, TurnEvent, Watch
 from warplab.sim.machine import Machine, listens
 
 _NAMES = {Step: "on_step", Branch: "on_branch", Access: "on_access", LocalAccess: "on_local_access", Watch: "on_watch"}
 
 
-def deliver(machine: Machine, turns: Turns) -> None:
+def deliver(machine: Machine, turns: LoopTurns) -> None:
     listeners: list[list[Callable[[Any], None]]] = [[] for _ in turns.events]
     for observer in machine.observers:
         wanted = [i for i, event in enumerate(turns.events) if _wants(machine, observer, event)]
-        if wanted and not observer.on_turns(Turns(turns.count, turns.threads, [turns.events[i] for i in wanted])):
+        if wanted and not observer.on_turns(LoopTurns(turns.count, turns.threads, [turns.events[i] for i in wanted])):
             for i in wanted:
                 listeners[i].append(getattr(observer, _NAMES[type(turns.events[i])]))
     left = [(_Parted(event, turns), theirs) for event, theirs in zip(turns.events, listeners, strict=True) if theirs]
@@ -44,7 +44,7 @@ def _share(values: Array, start: int, stop: int) -> Array:
 
 
 class _Parted:
-    def __init__(self, event: TurnEvent, turns: Turns) -> None:
+    def __init__(self, event: TurnEvent, turns: LoopTurns) -> None:
         self._event, self._all = event, turns.threads
         self._starts = event.threads.searchsorted(np.arange(turns.count + 1) * turns.threads.size).tolist()
         self._threads = turns.threads_of(event)

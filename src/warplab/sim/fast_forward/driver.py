@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from warplab.findings import KernelError
-from warplab.sim.events import Array, Turns
+from warplab.sim.events import Array, LoopTurns
 from warplab.sim.fast_forward.delivery import deliver
 from warplab.sim.fast_forward.forwarding import Forwarding
 from warplab.sim.fast_forward.guesses import Tables, bits, improved
-from warplab.sim.fast_forward.trial import Trial
+from warplab.sim.fast_forward.trial import Speculation
 from warplab.sim.fast_forward.writes import Unsuitable
 from warplab.sim.loops import LoopRun, Traffic
 from warplab.sim.machine import Machine
@@ -108,11 +108,11 @@ class FastForward:
                 self._close(trial, kept)
         return 0
 
-    def _trial(self, run: LoopRun, turns: int, budget: int, forwarding: Forwarding | None = None) -> Trial:
+    def _trial(self, run: LoopRun, turns: int, budget: int, forwarding: Forwarding | None = None) -> Speculation:
         taps = [i for each in run.latch.recurrences if each.shape in ("sum", "formula") for i in each.instructions]
-        return Trial(run, turns, [*taps, *forwarding.taps] if forwarding else taps, budget, forwarding)
+        return Speculation(run, turns, [*taps, *forwarding.taps] if forwarding else taps, budget, forwarding)
 
-    def _close(self, trial: Trial, kept: bool) -> None:
+    def _close(self, trial: Speculation, kept: bool) -> None:
         if not kept:
             trial.journal.undo()
         self._machine.work += trial.machine.work
@@ -143,7 +143,7 @@ class FastForward:
         return values | {number: table.ravel() for number, table in guesses.items()}
 
     def _improved(
-        self, run: LoopRun, known: _Experience, trial: Trial, guesses: Tables, ends: Tables, wrong: set[int]
+        self, run: LoopRun, known: _Experience, trial: Speculation, guesses: Tables, ends: Tables, wrong: set[int]
     ) -> Tables:
         for recurrence in run.latch.recurrences:
             if not wrong.isdisjoint(recurrence.carried):
@@ -154,7 +154,7 @@ class FastForward:
                 self._machine.work += work
         return guesses
 
-    def _keep(self, run: LoopRun, known: _Experience, trial: Trial, turns: int, ends: Tables) -> None:
+    def _keep(self, run: LoopRun, known: _Experience, trial: Speculation, turns: int, ends: Tables) -> None:
         machine, registers = self._machine, run.frame.registers
         for number, table in ends.items():
             registers[number] = table[-1].copy()
@@ -165,7 +165,7 @@ class FastForward:
         for journal in machine.journals:
             assert isinstance(journal, Traffic)
             journal.add_changes(trial.journal.written)
-        deliver(machine, Turns(turns, run.threads, trial.machine.events))
+        deliver(machine, LoopTurns(turns, run.threads, trial.machine.events))
 
 
 def _extrapolated(value: Array, step: Array | None, turns: int) -> Array:

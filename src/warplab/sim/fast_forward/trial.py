@@ -71,7 +71,7 @@ class _NoPoison(PoisonLedger):
         return 1
 
 
-class Trial(ControlFlow):
+class Speculation(ControlFlow):
     machine: SlotMachine
 
     def __init__(

@@ -6,7 +6,7 @@ from warplab.compiler.clang.ir.model import (
     Composite,
     Constant,
     Global,
-    Operation,
+    IrInstruction,
     UntranslatableError,
     Value,
     root_and_offset,
@@ -32,7 +32,7 @@ def _write(image: Image, value: Value, position: int) -> None:
     elif isinstance(value, Constant):
         if value.bits:
             image.data[position : position + value.type.size] = value.bits.to_bytes(value.type.size, "little")
-    elif isinstance(value, Operation) and value.opcode in ("ptrtoint", "inttoptr"):
+    elif isinstance(value, IrInstruction) and value.opcode in ("ptrtoint", "inttoptr"):
         _write(image, value.operands[0], position)
     else:
         target, offset = root_and_offset(value)

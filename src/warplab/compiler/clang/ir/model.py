@@ -45,7 +45,7 @@ class Argument(Value):
 
 
 @dataclass(eq=False)
-class Operation(Value):
+class IrInstruction(Value):
     """An instruction, or a constant expression, which stands in no block.
 
     Opcodes are LLVM's, and a few that the passes bring in:
@@ -67,7 +67,7 @@ class Operation(Value):
     indices: tuple[int, ...] = ()  # of a member; a switch's cases; the alignments of a call's arguments
     blocks: list["Block"] = field(default_factory=list)  # where a branch goes, the default first; a phi's sources
     variable: str = ""  # the metadata of the reader's variable that an alloca holds
-    origin: "Operation | None" = None  # the wider access of which this is a piece
+    origin: "IrInstruction | None" = None  # the wider access of which this is a piece
 
 
 @dataclass(eq=False)
@@ -78,7 +78,7 @@ class Assembly(Value):
 
 @dataclass(eq=False)
 class Block:
-    operations: list[Operation] = field(default_factory=list)
+    operations: list[IrInstruction] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -103,7 +103,7 @@ class Global(Value):
     is_pure: bool = False  # it touches no memory
     max_threads: str = ""
 
-    def operations(self) -> Iterator[Operation]:
+    def operations(self) -> Iterator[IrInstruction]:
         for block in self.blocks:
             yield from block.operations
 
@@ -126,14 +126,14 @@ class IrModule:
 class Builder:
     """Appends operations that stand for another, on its line."""
 
-    def __init__(self, operations: list[Operation], line: int | None) -> None:
+    def __init__(self, operations: list[IrInstruction], line: int | None) -> None:
         self.operations, self.line = operations, line
 
-    def add(self, opcode: str, result: Type, *operands: Value | int, flag: str = "") -> Operation:
+    def add(self, opcode: str, result: Type, *operands: Value | int, flag: str = "") -> IrInstruction:
         """A number among the operands has the type of the last value among them."""
         like = next((each.type for each in reversed(operands) if isinstance(each, Value)), result)
         values = [number(like, each) if isinstance(each, int) else each for each in operands]
-        self.operations.append(Operation(result, opcode, values, frozenset(flag.split()), self.line))
+        self.operations.append(IrInstruction(result, opcode, values, frozenset(flag.split()), self.line))
         return self.operations[-1]
 
     def aggregate(self, type_: Type, members: list[Value]) -> Value:
@@ -179,7 +179,7 @@ def wrapped(value: int, bits: int) -> int:
 def root_and_offset(pointer: Value) -> tuple[Value, int]:
     """See through casts and constant steps."""
     offset = 0
-    while isinstance(pointer, Operation) and pointer.opcode in ("getelementptr", "addrspacecast"):
+    while isinstance(pointer, IrInstruction) and pointer.opcode in ("getelementptr", "addrspacecast"):
         if len(pointer.operands) > 1:
             break
         offset += pointer.offset
@@ -188,10 +188,10 @@ def root_and_offset(pointer: Value) -> tuple[Value, int]:
 
 
 def is_operation(value: Value, *opcodes: str) -> bool:
-    return isinstance(value, Operation) and value.opcode in opcodes
+    return isinstance(value, IrInstruction) and value.opcode in opcodes
 
 
-def callee_name(operation: Operation) -> str:
+def callee_name(operation: IrInstruction) -> str:
     """Empty for anything but a direct call."""
     callee = operation.operands[0] if operation.opcode == "call" else None
     return callee.name if isinstance(callee, Global) else ""
@@ -201,7 +201,7 @@ def declare_function(name: str) -> Global:
     return Global(POINTER, name, is_pure=True)
 
 
-def has_effect(operation: Operation) -> bool:
+def has_effect(operation: IrInstruction) -> bool:
     """Whether it must run even if nothing uses its result."""
     if operation.opcode == "call":
         callee = operation.operands[0]

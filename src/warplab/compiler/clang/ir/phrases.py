@@ -4,7 +4,15 @@ import re
 import struct
 
 from warplab.compiler.clang.ir.metadata import unescaped
-from warplab.compiler.clang.ir.model import Composite, Constant, Global, Operation, UntranslatableError, Value, number
+from warplab.compiler.clang.ir.model import (
+    Composite,
+    Constant,
+    Global,
+    IrInstruction,
+    UntranslatableError,
+    Value,
+    number,
+)
 from warplab.compiler.clang.ir.types import DOUBLE, FLOAT, POINTER, VOID, Type, integer
 
 _TOKEN = re.compile(r'[%@c]?"[^"]*"|[%@!#]?[-+\w.$]+|\S')
@@ -36,7 +44,7 @@ class Names:
     def local_named(self, token: str) -> Value:
         """A name may be used before its definition, which then fills the operation in."""
         if token not in self.locals:
-            self.locals[token] = Operation(VOID)
+            self.locals[token] = IrInstruction(VOID)
         return self.locals[token]
 
 
@@ -139,7 +147,7 @@ class Phrases:
             return self._composite(type_, packed=first == "<" and self.accept("{"))
         return self._expression(type_, token)
 
-    def element_address(self, operation: Operation) -> None:
+    def element_address(self, operation: IrInstruction) -> None:
         """The operands of a `getelementptr`, with its constant steps added up."""
         pointee, _ = self.type(), self.take()
         operation.type, operation.operands = POINTER, [self.typed_value()]
@@ -163,8 +171,8 @@ class Phrases:
         self.position += 1 + packed
         return Composite(type_, members)
 
-    def _expression(self, type_: Type, opcode: str) -> Operation:
-        expression = Operation(type_, opcode, flags=frozenset({"constant"}))
+    def _expression(self, type_: Type, opcode: str) -> IrInstruction:
+        expression = IrInstruction(type_, opcode, flags=frozenset({"constant"}))
         while (word := self.take()) != "(":
             if word == "inrange":
                 self._skip_brackets()

@@ -11,8 +11,8 @@ from warplab.compiler.clang.ir.model import (
     Block,
     Constant,
     Global,
+    IrInstruction,
     IrModule,
-    Operation,
     UntranslatableError,
     Value,
 )
@@ -119,17 +119,17 @@ class _Reader:
         elif line.startswith("    #"):
             if declared := _DECLARED_VARIABLE.match(line):
                 holder = self.names.local_named(declared[1])
-                if isinstance(holder, Operation):
+                if isinstance(holder, IrInstruction):
                     holder.variable = declared[2]
         elif not _ONLY_FOR_THE_OPTIMISER.search(line):
             function.blocks[-1].operations.append(self._operation(Phrases(line, self.names)))
         return function
 
-    def _operation(self, phrases: Phrases) -> Operation:
-        operation: Value = Operation(VOID)
+    def _operation(self, phrases: Phrases) -> IrInstruction:
+        operation: Value = IrInstruction(VOID)
         if phrases.peek(1) == "=":
             operation, _ = self.names.local_named(phrases.take()), phrases.take()
-        assert isinstance(operation, Operation)
+        assert isinstance(operation, IrInstruction)
         operation.line = self.metadata.line(phrases.after("!dbg"))
         opcode = phrases.take()
         operation.opcode = phrases.take() if opcode.endswith("tail") else opcode
@@ -145,7 +145,7 @@ class _Reader:
             raise UntranslatableError(f"this form of the LLVM instruction {operation.opcode}", operation.line) from None
         return operation
 
-    def _operands(self, operation: Operation, phrases: Phrases) -> None:
+    def _operands(self, operation: IrInstruction, phrases: Phrases) -> None:
         opcode = operation.opcode
         if opcode in _ARITHMETIC or opcode in ("icmp", "fcmp"):
             compared = phrases.type()
@@ -172,7 +172,7 @@ class _Reader:
         else:
             raise UntranslatableError(f"the LLVM instruction {opcode}")
 
-    def _listed(self, operation: Operation, phrases: Phrases) -> None:
+    def _listed(self, operation: IrInstruction, phrases: Phrases) -> None:
         """Typed values, and then the indices of a member."""
         types: list[Type] = []
         while not phrases.accept("void") and (not types or phrases.more()):
@@ -190,7 +190,7 @@ class _Reader:
         for index in operation.indices if operation.opcode == "extractvalue" else ():
             operation.type = operation.type.member(index)[1]
 
-    def _access(self, operation: Operation, phrases: Phrases) -> None:
+    def _access(self, operation: IrInstruction, phrases: Phrases) -> None:
         if "atomic" in operation.flags:
             raise UntranslatableError("clang's own atomic built-ins")
         if operation.opcode == "alloca":
@@ -204,7 +204,7 @@ class _Reader:
             operation.operands = [address, stored]
         operation.align = int(phrases.after("align"))
 
-    def _call(self, operation: Operation, phrases: Phrases) -> None:
+    def _call(self, operation: IrInstruction, phrases: Phrases) -> None:
         operation.type = phrases.type()
         if phrases.accept("("):  # the parameters of a function that takes any number
             while phrases.take() != "...":
@@ -227,7 +227,7 @@ class _Reader:
             phrases.accept(",")
         operation.indices = tuple(aligns)
 
-    def _branch(self, operation: Operation, phrases: Phrases) -> None:
+    def _branch(self, operation: IrInstruction, phrases: Phrases) -> None:
         if operation.opcode != "unreachable" and phrases.peek() != "label":
             operation.operands = [phrases.typed_value()]
         while (token := phrases.peek()) and token[0] != "!":

@@ -1,6 +1,6 @@
 """Arithmetic, comparisons and conversions. Floats flush subnormals, as CuPy asks of NVRTC."""
 
-from warplab.compiler.clang.ir.model import Constant, Operation, Value
+from warplab.compiler.clang.ir.model import Constant, IrInstruction, Value
 from warplab.compiler.clang.ir.types import BOOLEAN, FLOAT, Type, integer
 from warplab.compiler.clang.lowering.writer import Rule, Writer, ptx_type
 
@@ -79,7 +79,7 @@ def resized(writer: Writer, value: Value, target: Type, letter: str) -> str:
     return narrowed(writer, operand, target)
 
 
-def _integer(writer: Writer, operation: Operation) -> None:
+def _integer(writer: Writer, operation: IrInstruction) -> None:
     (first, second), type_ = operation.operands, operation.type
     if type_ is BOOLEAN and operation.opcode in _ON_PREDICATES:
         name = f"{_ON_PREDICATES[operation.opcode]}.pred"
@@ -97,12 +97,12 @@ def _integer(writer: Writer, operation: Operation) -> None:
     return writer.hold(operation, narrowed(writer, result, type_))
 
 
-def _floating(writer: Writer, operation: Operation) -> None:
+def _floating(writer: Writer, operation: IrInstruction) -> None:
     name = f"{_FLOATING[operation.opcode]}.{float_suffix(operation.type)}"
     writer.hold(operation, writer.compute(name, operation.type, *map(writer.operand, operation.operands)))
 
 
-def _compare_integers(writer: Writer, operation: Operation) -> None:
+def _compare_integers(writer: Writer, operation: IrInstruction) -> None:
     test = next(test for test in _INTEGER_TESTS if test in operation.flags)
     letter = test[:-2] or "b"
     operands = [extended(writer, operand, letter) for operand in operation.operands]
@@ -110,7 +110,7 @@ def _compare_integers(writer: Writer, operation: Operation) -> None:
     writer.hold(operation, writer.compute(name, BOOLEAN, *operands))
 
 
-def _compare_floats(writer: Writer, operation: Operation) -> None:
+def _compare_floats(writer: Writer, operation: IrInstruction) -> None:
     test = next((own for test, own in _FLOAT_TESTS.items() if test in operation.flags), None)
     if test is None:
         return writer.hold(operation, str(int("true" in operation.flags)))
@@ -118,7 +118,7 @@ def _compare_floats(writer: Writer, operation: Operation) -> None:
     return writer.hold(operation, writer.compute(name, BOOLEAN, *map(writer.operand, operation.operands)))
 
 
-def _select(writer: Writer, operation: Operation) -> None:
+def _select(writer: Writer, operation: IrInstruction) -> None:
     condition, *choices = operation.operands
     test, space = writer.in_register(condition), writer.space(operation)
     first, second = ([writer.operand(each, space)] if space else writer.operands(each) for each in choices)
@@ -126,22 +126,22 @@ def _select(writer: Writer, operation: Operation) -> None:
     writer.hold(operation, *[writer.compute(f"selp.{ptx_type(type_)}", type_, a, b, test) for (_, type_), a, b in rows])
 
 
-def _resize(writer: Writer, operation: Operation) -> None:
+def _resize(writer: Writer, operation: IrInstruction) -> None:
     letter = "s" if operation.opcode == "sext" else "u"
     writer.hold(operation, resized(writer, operation.operands[0], operation.type, letter))
 
 
-def _same_bits(writer: Writer, operation: Operation) -> None:
+def _same_bits(writer: Writer, operation: IrInstruction) -> None:
     (source,), space = operation.operands, writer.space(operation)
     writer.hold(operation, *([writer.operand(source, space)] if space else writer.operands(source)))
 
 
-def _resize_float(writer: Writer, operation: Operation) -> None:
+def _resize_float(writer: Writer, operation: IrInstruction) -> None:
     name = "cvt.rn.ftz.f32.f64" if operation.opcode == "fptrunc" else "cvt.ftz.f64.f32"
     writer.hold(operation, writer.compute(name, operation.type, writer.operand(operation.operands[0])))
 
 
-def _to_integer(writer: Writer, operation: Operation) -> None:
+def _to_integer(writer: Writer, operation: IrInstruction) -> None:
     """As under NVRTC, a narrow integer is the low part of a 32-bit one."""
     (source,), whole = operation.operands, container(operation.type)
     wide = whole if whole.bits > 32 else WORD
@@ -153,7 +153,7 @@ def _to_integer(writer: Writer, operation: Operation) -> None:
     writer.hold(operation, narrowed(writer, result, operation.type))
 
 
-def _to_float(writer: Writer, operation: Operation) -> None:
+def _to_float(writer: Writer, operation: IrInstruction) -> None:
     (source,), letter = operation.operands, operation.opcode[0]
     name = f"cvt.rn.{ptx_type(operation.type)}.{ptx_type(container(source.type), letter)}"
     writer.hold(operation, writer.compute(name, operation.type, extended(writer, source, letter)))
@@ -168,12 +168,12 @@ def _member_range(aggregate: Type, indices: tuple[int, ...]) -> slice:
     return slice(start, start + len(list(aggregate.scalars())))
 
 
-def _extract(writer: Writer, operation: Operation) -> None:
+def _extract(writer: Writer, operation: IrInstruction) -> None:
     (aggregate,) = operation.operands
     writer.hold(operation, *writer.operands(aggregate)[_member_range(aggregate.type, operation.indices)])
 
 
-def _insert(writer: Writer, operation: Operation) -> None:
+def _insert(writer: Writer, operation: IrInstruction) -> None:
     aggregate, member = operation.operands
     operands = list(writer.operands(aggregate))
     operands[_member_range(aggregate.type, operation.indices)] = writer.operands(member)

@@ -2,7 +2,7 @@
 
 import re
 
-from warplab.compiler.clang.ir.model import Assembly, Global, Operation, UntranslatableError, Value
+from warplab.compiler.clang.ir.model import Assembly, Global, IrInstruction, UntranslatableError, Value
 from warplab.compiler.clang.ir.types import BOOLEAN, POINTER, VOID, Type, integer
 from warplab.compiler.clang.lowering.arithmetic import resized
 from warplab.compiler.clang.lowering.intrinsics import lower_intrinsic
@@ -43,7 +43,7 @@ def declaration(name: str, type_: Type, align: int = 1) -> str:
     return f".param .{in_memory(type_)} {name}"
 
 
-def _call(writer: Writer, call: Operation) -> None:
+def _call(writer: Writer, call: IrInstruction) -> None:
     callee, *arguments = call.operands
     name = callee.name if isinstance(callee, Global) and not callee.blocks else ""
     if isinstance(callee, Assembly):
@@ -60,7 +60,7 @@ def _call(writer: Writer, call: Operation) -> None:
         _call_function(writer, call, target, [(argument.type, writer.operands(argument)) for argument in arguments])
 
 
-def _call_function(writer: Writer, call: Operation, target: str, passed: list[tuple[Type, list[str]]]) -> None:
+def _call_function(writer: Writer, call: IrInstruction, target: str, passed: list[tuple[Type, list[str]]]) -> None:
     writer.write("{")
     for index, (type_, operands) in enumerate(passed):
         writer.write(declaration(f"$argument{index}", type_) + ";")
@@ -85,7 +85,7 @@ def _packed(writer: Writer, arguments: list[Value]) -> str:
     return writer.compute("add.u64", POINTER, "%SP", start)
 
 
-def _instruction(writer: Writer, call: Operation, template: str) -> None:
+def _instruction(writer: Writer, call: IrInstruction, template: str) -> None:
     results = writer.registers(call.type)
     writer.hold(call, *results)
     if accessed := re.search(r"\[\$(\d)\]", template):
@@ -98,7 +98,7 @@ def _instruction(writer: Writer, call: Operation, template: str) -> None:
     writer.emit(name, *filter(None, [rest]))
 
 
-def _inline_ptx(writer: Writer, call: Operation, assembly: Assembly) -> None:
+def _inline_ptx(writer: Writer, call: IrInstruction, assembly: Assembly) -> None:
     constraints = [constraint for constraint in assembly.constraints if constraint and constraint[0] != "~"]
     if any("*" in constraint for constraint in constraints):
         raise UntranslatableError("inline PTX with an operand in memory")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from warplab.compiler.clang.ir.model import Block, Global, Operation, UntranslatableError
+from warplab.compiler.clang.ir.model import Block, Global, IrInstruction, UntranslatableError
 from warplab.compiler.clang.ir.types import BOOLEAN, VOID
 from warplab.compiler.clang.lowering import arithmetic, calls, memory
 from warplab.compiler.clang.lowering.writer import REGISTER_PREFIXES, Writer, ptx_type, symbol_of
@@ -16,7 +16,7 @@ class LoweredFunction:
     text: str
     named: tuple[Global, ...]
     depot: str
-    frame_offsets: dict[Operation, int]  # of its allocas
+    frame_offsets: dict[IrInstruction, int]  # of its allocas
 
 
 def lower_function(function: Global, number: int, line: int | None, optimised: bool) -> LoweredFunction:
@@ -31,7 +31,7 @@ class _FunctionLowering:
         self.depot = f"__local_depot{number}"
         self.labels = {block: f"$L__BB{number}_{index}" for index, block in enumerate(function.blocks)}
         # Each way into a block leaves a phi's value in a register of its own, so no edge needs a block of moves.
-        self.arriving: dict[Operation, list[str]] = {}
+        self.arriving: dict[IrInstruction, list[str]] = {}
 
     def run(self) -> LoweredFunction:
         writer, texts = self.writer, {}
@@ -100,17 +100,17 @@ class _FunctionLowering:
             except UntranslatableError as error:
                 raise UntranslatableError(error.feature, writer.line) from None
 
-    def _arriving(self, phi: Operation) -> list[str]:
+    def _arriving(self, phi: IrInstruction) -> list[str]:
         if phi not in self.arriving:
             self.arriving[phi] = self.writer.registers(phi.type)
         return self.arriving[phi]
 
-    def _moved(self, phi: Operation, targets: list[str], sources: list[str]) -> list[str]:
+    def _moved(self, phi: IrInstruction, targets: list[str], sources: list[str]) -> list[str]:
         for (_, scalar), target, source in zip(phi.type.scalars(), targets, sources, strict=True):
             self.writer.emit(f"mov.{ptx_type(scalar)}", target, source)
         return targets
 
-    def _leave(self, block: Block, ending: Operation) -> None:
+    def _leave(self, block: Block, ending: IrInstruction) -> None:
         writer = self.writer
         for phi in (
             each for successor in dict.fromkeys(ending.blocks) for each in successor.operations if each.opcode == "phi"

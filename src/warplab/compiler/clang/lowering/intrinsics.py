@@ -1,6 +1,6 @@
 """LLVM's intrinsics, as the PTX instructions that they stand for."""
 
-from warplab.compiler.clang.ir.model import Operation, UntranslatableError
+from warplab.compiler.clang.ir.model import IrInstruction, UntranslatableError
 from warplab.compiler.clang.ir.types import BOOLEAN, POINTER, integer
 from warplab.compiler.clang.lowering.arithmetic import WORD, container, extended, float_suffix, narrowed, resized
 from warplab.compiler.clang.lowering.writer import Writer, ptx_type
@@ -16,7 +16,7 @@ _TO_WHOLE = {"floor": "rmi", "ceil": "rpi", "trunc": "rzi", "rint": "rni", "near
 _SPECIAL_REGISTER = "nvvm.read.ptx.sreg."
 
 
-def lower_intrinsic(writer: Writer, call: Operation, name: str) -> None:
+def lower_intrinsic(writer: Writer, call: IrInstruction, name: str) -> None:
     """`name` is without its `llvm.`."""
     stem, type_, arguments = name.partition(".")[0], call.type, call.operands[1:]
     if name.startswith(_SPECIAL_REGISTER):
@@ -46,7 +46,7 @@ def lower_intrinsic(writer: Writer, call: Operation, name: str) -> None:
         raise UntranslatableError(f"the LLVM intrinsic llvm.{name}")
 
 
-def _count_or_reverse(writer: Writer, call: Operation, stem: str) -> str:
+def _count_or_reverse(writer: Writer, call: IrInstruction, stem: str) -> str:
     wide = integer(64 if call.type.bits > 32 else 32)
     value, spare, suffix = resized(writer, call.operands[1], wide, "u"), wide.bits - call.type.bits, ptx_type(wide)
     if stem in ("cttz", "bitreverse"):
@@ -63,7 +63,7 @@ def _count_or_reverse(writer: Writer, call: Operation, stem: str) -> str:
     return result if whole is held else writer.compute(f"cvt.u{whole.bits}.u{held.bits}", whole, result)
 
 
-def _copy_in_a_loop(writer: Writer, call: Operation, stem: str) -> None:
+def _copy_in_a_loop(writer: Writer, call: IrInstruction, stem: str) -> None:
     _, target, source, length, *_ = call.operands
     size = resized(writer, length, POINTER, "u")
     aligns = [8, call.indices[0], 8 if stem == "memset" else call.indices[1], int(size) if size.isdigit() else 1]

@@ -1,6 +1,6 @@
 """Addresses, loads and stores, and variables in registers or on the stack."""
 
-from warplab.compiler.clang.ir.model import Argument, Global, Operation, Value, root_and_offset
+from warplab.compiler.clang.ir.model import Argument, Global, IrInstruction, Value, root_and_offset
 from warplab.compiler.clang.ir.types import POINTER, Type, integer
 from warplab.compiler.clang.lowering.arithmetic import resized
 from warplab.compiler.clang.lowering.writer import Rule, Writer, ptx_type, symbol_of
@@ -20,7 +20,7 @@ def parameter_name(function: Global, index: int) -> str:
     return f"{symbol_of(function)}_param_{index}"
 
 
-def _allocate(writer: Writer, operation: Operation) -> None:
+def _allocate(writer: Writer, operation: IrInstruction) -> None:
     # Whether a cast of a local array to float4 works on a card is a matter of luck. Here it does.
     size = operation.pointee.size
     offset = writer.reserve(
@@ -30,7 +30,7 @@ def _allocate(writer: Writer, operation: Operation) -> None:
     writer.hold(operation, writer.compute("add.u64", POINTER, "%SPL" if writer.space(operation) else "%SP", offset))
 
 
-def _element_address(writer: Writer, operation: Operation) -> None:
+def _element_address(writer: Writer, operation: IrInstruction) -> None:
     base, *indices = operation.operands
     total = writer.operand(base, writer.space(operation))
     for index, scale in zip(indices, operation.scales, strict=True):
@@ -43,7 +43,7 @@ def _element_address(writer: Writer, operation: Operation) -> None:
     writer.hold(operation, writer.compute("add.u64", POINTER, total, operation.offset) if operation.offset else total)
 
 
-def _access(writer: Writer, operation: Operation, opcode: str, members: list[Type]) -> tuple[str, str]:
+def _access(writer: Writer, operation: IrInstruction, opcode: str, members: list[Type]) -> tuple[str, str]:
     """The instruction's name and its address. A vector's members all have the size of the smallest."""
     space, place = address(writer, operation.operands[0], operation.offset)
     unit = members[0] if len(set(members)) == 1 else _smallest(members)
@@ -64,7 +64,7 @@ def _units(writer: Writer, member: Type, unit: Type) -> list[str]:
     return [writer.register(member if member.size == unit.size else unit) for _ in range(member.size // unit.size)]
 
 
-def _load(writer: Writer, operation: Operation) -> None:
+def _load(writer: Writer, operation: IrInstruction) -> None:
     members = [scalar for _, scalar in operation.type.scalars()]
     name, place = _access(writer, operation, "ld", members)
     units = [_units(writer, member, _smallest(members)) for member in members]
@@ -76,7 +76,7 @@ def _load(writer: Writer, operation: Operation) -> None:
     writer.hold(operation, *results)
 
 
-def _store(writer: Writer, operation: Operation) -> None:
+def _store(writer: Writer, operation: IrInstruction) -> None:
     values = operation.operands[1:]
     members, sources = [value.type for value in values], []
     unit = _smallest(members)
@@ -89,17 +89,17 @@ def _store(writer: Writer, operation: Operation) -> None:
     writer.emit(*_access(writer, operation, "st", members), _group(sources))
 
 
-def _get(writer: Writer, operation: Operation) -> None:
+def _get(writer: Writer, operation: IrInstruction) -> None:
     (slot,) = operation.operands
     writer.hold(operation, writer.compute(f"mov.{ptx_type(operation.type)}", operation.type, writer.operand(slot)))
 
 
-def _set(writer: Writer, operation: Operation) -> None:
+def _set(writer: Writer, operation: IrInstruction) -> None:
     slot, value = operation.operands
     writer.emit(f"mov.{ptx_type(value.type)}", writer.operand(slot), writer.operand(value))
 
 
-def _piece_of_parameter(writer: Writer, operation: Operation) -> None:
+def _piece_of_parameter(writer: Writer, operation: IrInstruction) -> None:
     (argument,) = operation.operands
     assert isinstance(argument, Argument)
     place = f"[{parameter_name(writer.function, argument.index)}+{operation.offset}]"

@@ -4,12 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from warplab.compiler.clang.ir.model import Argument, Composite, Constant, Global, Operation, UntranslatableError, Value
+from warplab.compiler.clang.ir.model import (
+    Argument,
+    Composite,
+    Constant,
+    Global,
+    IrInstruction,
+    UntranslatableError,
+    Value,
+)
 from warplab.compiler.clang.ir.types import POINTER, Type
 from warplab.compiler.clang.passes.addresses import pointer_sources
 from warplab.ptx.program import align_up
 
-Rule = Callable[["Writer", Operation], None]
+Rule = Callable[["Writer", IrInstruction], None]
 
 REGISTER_PREFIXES = {"pred": "%p", "b8": "%rc", "b16": "%rs", "b32": "%r", "b64": "%rd", "f32": "%f", "f64": "%fd"}
 _WINDOWED = ("shared", "local")  # an address in these differs from the generic one
@@ -38,7 +46,7 @@ class Writer:
         self.line: int | None = None
         self.register_counts: Counter[str] = Counter()
         self.frame_size, self.frame_align = 0, 8
-        self.frame_offsets: dict[Operation, int] = {}
+        self.frame_offsets: dict[IrInstruction, int] = {}
         self.named: dict[Global, None] = {}  # the variables and functions that the text names
         self._rules = rules
         self._held: dict[Value, list[str]] = {}
@@ -50,7 +58,7 @@ class Writer:
         self.text, self._in_this_block, self._written_line = [], {}, None
         return self.text
 
-    def lower(self, operation: Operation) -> None:
+    def lower(self, operation: IrInstruction) -> None:
         if operation.opcode not in self._rules:
             raise UntranslatableError(f"the LLVM instruction {operation.opcode}")
         self._rules[operation.opcode](self, operation)
@@ -98,10 +106,10 @@ class Writer:
             return pointer.space if pointer.content else ""
         if isinstance(pointer, Argument):
             return "global" if self.function.is_kernel and pointer.type is POINTER else ""
-        if isinstance(pointer, Operation) and pointer.opcode == "alloca":
+        if isinstance(pointer, IrInstruction) and pointer.opcode == "alloca":
             return "local" if self.optimised else ""  # named arrays are reached from the generic stack pointer
         sources = pointer_sources(pointer)
-        is_constant = isinstance(pointer, Operation) and "constant" in pointer.flags
+        is_constant = isinstance(pointer, IrInstruction) and "constant" in pointer.flags
         return self.space(sources[0]) if sources and is_constant else ""
 
     def operand(self, value: Value, space: str = "") -> str:
@@ -123,7 +131,7 @@ class Writer:
             return [self._literal(scalar, value.bits) for _, scalar in value.type.scalars()]
         if isinstance(value, Composite):
             return [operand for member in value.members for operand in self.operands(member)]
-        if isinstance(value, Global) or (isinstance(value, Operation) and "constant" in value.flags):
+        if isinstance(value, Global) or (isinstance(value, IrInstruction) and "constant" in value.flags):
             if value not in self._in_this_block:
                 if isinstance(value, Global):
                     self.hold(value, self.compute("mov.u64", POINTER, self.symbol(value)))

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from warplab.compiler.clang.ir.model import Argument, Constant, Global, Operation, Value, is_operation, wrapped
+from warplab.compiler.clang.ir.model import Argument, Constant, Global, IrInstruction, Value, is_operation, wrapped
 
 Terms = dict[Value, int]  # each value's factor
 _DEEPEST = 12
 
 
 @dataclass(frozen=True)
-class Place:
+class AddressBase:
     """The part of an address that is not constant."""
 
     base: Value
@@ -27,18 +27,18 @@ class Addresses:
         self._sums: dict[Value, tuple[Terms, int]] = {}
         self._objects: dict[Value, Value | None] = {}
 
-    def of(self, access: Operation) -> tuple[Place, int]:
+    def of(self, access: IrInstruction) -> tuple[AddressBase, int]:
         pointer, offset = access.operands[0], access.offset
         terms: Terms = {}
-        while isinstance(pointer, Operation) and pointer.opcode in ("getelementptr", "addrspacecast"):
+        while isinstance(pointer, IrInstruction) and pointer.opcode in ("getelementptr", "addrspacecast"):
             offset += pointer.offset
             for index, scale in zip(pointer.operands[1:], pointer.scales, strict=True):
                 more, constant = self._sum(index, 0)
                 terms, offset = _added(terms, more, scale), offset + constant * scale
             pointer = pointer.operands[0]
-        return Place(pointer, frozenset(terms.items())), offset
+        return AddressBase(pointer, frozenset(terms.items())), offset
 
-    def may_overlap(self, one: Place, other: Place) -> bool:
+    def may_overlap(self, one: AddressBase, other: AddressBase) -> bool:
         objects = self._object(one.base), self._object(other.base)
         if objects[0] is objects[1] or not objects[0] or not objects[1]:
             return True
@@ -68,15 +68,15 @@ class Addresses:
         if isinstance(value, Constant):
             return {}, value.signed
         if value not in self._sums:
-            is_open = isinstance(value, Operation) and depth < _DEEPEST and value.type.bits >= 32
-            terms, constant = (is_open and isinstance(value, Operation) and self._opened(value, depth + 1)) or (
+            is_open = isinstance(value, IrInstruction) and depth < _DEEPEST and value.type.bits >= 32
+            terms, constant = (is_open and isinstance(value, IrInstruction) and self._opened(value, depth + 1)) or (
                 {value: 1},
                 0,
             )
             self._sums[value] = terms, wrapped(constant, value.type.bits)
         return self._sums[value]
 
-    def _opened(self, operation: Operation, depth: int) -> tuple[Terms, int] | None:
+    def _opened(self, operation: IrInstruction, depth: int) -> tuple[Terms, int] | None:
         """A 32-bit index is taken not to wrap: of two that wrap apart, one lies outside any array here."""
         opcode, last = operation.opcode, operation.operands[-1] if operation.operands else None
         if opcode in ("sext", "zext") and last and last.type.bits == 32:
@@ -94,7 +94,7 @@ class Addresses:
 
 def pointer_sources(pointer: Value) -> list[Value]:
     """The pointers that this one is a step from, or a choice among."""
-    if not isinstance(pointer, Operation):
+    if not isinstance(pointer, IrInstruction):
         return []
     if pointer.opcode in ("getelementptr", "addrspacecast", "freeze"):
         return pointer.operands[:1]
@@ -107,5 +107,5 @@ def _added(terms: Terms, more: Terms, factor: int) -> Terms:
 
 
 def _known_factor(value: Value) -> int:
-    mask = value.operands[1] if isinstance(value, Operation) and value.opcode == "and" else None
+    mask = value.operands[1] if isinstance(value, IrInstruction) and value.opcode == "and" else None
     return mask.bits & -mask.bits if isinstance(mask, Constant) and mask.bits else 1

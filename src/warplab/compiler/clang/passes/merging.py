@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from warplab.compiler.clang.ir.model import Block, Global, Operation, Value, has_effect
+from warplab.compiler.clang.ir.model import Block, Global, IrInstruction, Value, has_effect
 from warplab.compiler.clang.ir.types import VOID, Type
-from warplab.compiler.clang.passes.addresses import Addresses, Place
+from warplab.compiler.clang.passes.addresses import AddressBase, Addresses
 from warplab.compiler.clang.passes.splitting import alignment_at
 
 _WIDTHS = (16, 8, 4, 2)
@@ -18,7 +18,7 @@ _ACCESSES = ("load", "store", "load_vector", "store_vector")
 
 @dataclass(frozen=True)
 class _Member:
-    access: Operation
+    access: IrInstruction
     position: int  # in its block; the largest number for one that only fills a gap
     start: int
 
@@ -35,7 +35,7 @@ class _Member:
 class _Chain:
     """Loads that can all move up to the first, or stores that can all move down to the last."""
 
-    place: Place
+    place: AddressBase
     members: dict[int, _Member] = field(default_factory=dict)  # by their starts
     touched: set[int] = field(default_factory=set)  # bytes that stores have written since it began
 
@@ -45,7 +45,7 @@ def merge_accesses(function: Global, only_pieces: bool) -> None:
     addresses = Addresses(function)
     replacements: dict[Value, Value] = {}
     for block in function.blocks:
-        inserted: dict[int, list[Operation]] = {}
+        inserted: dict[int, list[IrInstruction]] = {}
         for chain in _pieces(block, addresses) if only_pieces else _chains(block, addresses):
             for members in _vectors(chain):
                 anchor = (min if members[0].access.opcode == "load" else max)(members, key=lambda each: each.position)
@@ -59,13 +59,15 @@ def merge_accesses(function: Global, only_pieces: bool) -> None:
 
 def narrow_loads(function: Global) -> None:
     """A vector of which one member is used is not loaded whole."""
-    users: dict[Value, list[Operation]] = {each: [] for each in function.operations() if each.opcode == "load_vector"}
+    users: dict[Value, list[IrInstruction]] = {
+        each: [] for each in function.operations() if each.opcode == "load_vector"
+    }
     for operation in function.operations() if users else ():
         if operation.opcode == "extractvalue" and operation.operands[0] in users:
             users[operation.operands[0]].append(operation)
     replacements: dict[Value, Value] = {}
     for vector, (member, *others) in users.items():
-        if isinstance(vector, Operation) and not others:
+        if isinstance(vector, IrInstruction) and not others:
             step, vector.type = vector.type.member(member.indices[0])
             vector.opcode, vector.offset = "load", vector.offset + step
             replacements[member] = vector
@@ -76,7 +78,7 @@ def share_addresses(function: Global) -> None:
     """Unrolled code reaches its elements from one register, with constant offsets, as a card's does."""
     addresses = Addresses(function)
     for block in function.blocks:
-        first: dict[Place, tuple[Value, int]] = {}
+        first: dict[AddressBase, tuple[Value, int]] = {}
         for access in block.operations:
             if access.opcode in _ACCESSES:
                 place, start = addresses.of(access)
@@ -85,7 +87,7 @@ def share_addresses(function: Global) -> None:
 
 
 def _pieces(block: Block, addresses: Addresses) -> list[_Chain]:
-    chains: dict[Operation, _Chain] = {}
+    chains: dict[IrInstruction, _Chain] = {}
     for position, access in enumerate(block.operations):
         if access.origin and access.opcode in _ACCESSES and "volatile" not in access.flags:
             place, start = addresses.of(access)
@@ -94,7 +96,7 @@ def _pieces(block: Block, addresses: Addresses) -> list[_Chain]:
 
 
 def _chains(block: Block, addresses: Addresses) -> Iterator[_Chain]:
-    open_chains: dict[tuple[str, Place], _Chain] = {}
+    open_chains: dict[tuple[str, AddressBase], _Chain] = {}
     for position, access in enumerate(block.operations):
         if access.opcode not in _ACCESSES or "volatile" in access.flags:
             if access.opcode != "set" and has_effect(access):
@@ -149,23 +151,23 @@ def _fill_gaps(chain: _Chain) -> None:
     """To read two members of an aligned struct, such as a[i].x and a[i].z, NVRTC reads all of it."""
     for first in list(chain.members.values()):
         pointer = first.access.operands[0]
-        if first.access.opcode == "load" and isinstance(pointer, Operation) and pointer.pointee.kind == "struct":
+        if first.access.opcode == "load" and isinstance(pointer, IrInstruction) and pointer.pointee.kind == "struct":
             struct = pointer.pointee
             inside = [start for start in chain.members if 0 < start - first.start < struct.size]
             if inside and struct.size <= first.access.align and not first.access.offset:
                 for offset in range(0, struct.size, first.type.size):
-                    unused = Operation(first.type, "load", [pointer], line=first.access.line, offset=offset)
+                    unused = IrInstruction(first.type, "load", [pointer], line=first.access.line, offset=offset)
                     chain.members.setdefault(first.start + offset, _Member(unused, sys.maxsize, first.start + offset))
 
 
-def _merged(members: list[_Member], anchor: _Member) -> list[Operation]:
+def _merged(members: list[_Member], anchor: _Member) -> list[IrInstruction]:
     """The vector access, and for a load what stands for each member."""
     old = anchor.access
-    vector = Operation(VOID, f"{old.opcode}_vector", old.operands[:1], line=old.line)
+    vector = IrInstruction(VOID, f"{old.opcode}_vector", old.operands[:1], line=old.line)
     vector.offset = old.offset + members[0].start - anchor.start
     if old.opcode == "store":
         vector.operands += [member.access.operands[1] for member in members]
         return [vector]
     vector.type = Type("struct", members=tuple(member.type for member in members))
-    parts = [Operation(member.type, "extractvalue", [vector], indices=(i,)) for i, member in enumerate(members)]
+    parts = [IrInstruction(member.type, "extractvalue", [vector], indices=(i,)) for i, member in enumerate(members)]
     return [vector, *parts]

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from warplab.compiler.clang.ir.model import Block, Global, Operation, Value, is_operation, root_and_offset
+from warplab.compiler.clang.ir.model import Block, Global, IrInstruction, Value, is_operation, root_and_offset
 from warplab.compiler.clang.ir.types import VOID, Type
 
-Uses = dict[tuple[int, int], list[tuple[Block, Operation]]]  # the accesses to each part, by its offset and size
+Uses = dict[tuple[int, int], list[tuple[Block, IrInstruction]]]  # the accesses to each part, by its offset and size
 
 
 def promote_variables(function: Global) -> None:
@@ -23,18 +23,18 @@ def _promote(function: Global) -> bool:
             if not alloca.variable and (only := _only_value(accesses)):
                 replacements.update((access, only) for _, access in accesses)
                 continue
-            slot = Operation(_accessed(accesses[0][1]), "slot")
+            slot = IrInstruction(_accessed(accesses[0][1]), "slot")
             for _, access in accesses:
                 access.opcode, access.operands[0] = "get" if access.opcode == "load" else "set", slot
     function.substitute(replacements)
     return any(is_operation(root_and_offset(value)[0], "alloca") for value in replacements.values())
 
 
-def _accessed(access: Operation) -> Type:
+def _accessed(access: IrInstruction) -> Type:
     return access.operands[1].type if access.type is VOID else access.type
 
 
-def _only_value(accesses: list[tuple[Block, Operation]]) -> Value | None:
+def _only_value(accesses: list[tuple[Block, IrInstruction]]) -> Value | None:
     """What a temporary holds, if it is set once and before every read."""
     (block, first), *reads = accesses
     if first.opcode != "store" or any(read.opcode != "load" or read.type != _accessed(first) for _, read in reads):
@@ -44,7 +44,7 @@ def _only_value(accesses: list[tuple[Block, Operation]]) -> Value | None:
     return value if is_same_everywhere or all(other is block for other, _ in reads) else None
 
 
-def _promotable(function: Global) -> dict[Operation, Uses]:
+def _promotable(function: Global) -> dict[IrInstruction, Uses]:
     """Those that are only loaded and stored, always in the same parts. The reader's arrays keep their bounds."""
     uses: dict[Value, Uses] = {each: defaultdict(list) for each in function.operations() if each.opcode == "alloca"}
     for block in function.blocks if uses else ():
@@ -62,17 +62,17 @@ def _promotable(function: Global) -> dict[Operation, Uses]:
     return {
         alloca: parts
         for alloca, parts in uses.items()
-        if isinstance(alloca, Operation)
+        if isinstance(alloca, IrInstruction)
         and not (alloca.variable and alloca.pointee.kind == "array")
         and all(sum(one) <= other[0] for one, other in pairwise([(0, 0), *sorted(parts), (alloca.pointee.size, 0)]))
         and all(offset >= 0 for offset, _ in parts)
     }
 
 
-def _word_of_bit_field(operation: Operation, operand: Value) -> Value:
+def _word_of_bit_field(operation: IrInstruction, operand: Value) -> Value:
     """The struct whose member this may be masking. Only in memory can a word be partly set."""
-    if operation.opcode == "and" and isinstance(operand, Operation) and operand.opcode == "load":
+    if operation.opcode == "and" and isinstance(operand, IrInstruction) and operand.opcode == "load":
         root = root_and_offset(operand.operands[0])[0]
-        if isinstance(root, Operation) and root.pointee.is_aggregate:
+        if isinstance(root, IrInstruction) and root.pointee.is_aggregate:
             return root
     return operation

@@ -1,6 +1,6 @@
 """Small rewrites that choose the card's instructions, and the removal of what they leave unused."""
 
-from warplab.compiler.clang.ir.model import Builder, Global, Operation, Value, has_effect
+from warplab.compiler.clang.ir.model import Builder, Global, IrInstruction, Value, has_effect
 
 _HELPERS = frozenset({"alloca", "parameter", "getelementptr", "addrspacecast", "sext", "zext", "bitcast"})
 
@@ -18,12 +18,12 @@ def fuse_products(function: Global) -> None:
             block.operations.append(operation)
 
 
-def _fuse(build: Builder, total: Operation, products: set[Value]) -> None:
+def _fuse(build: Builder, total: IrInstruction, products: set[Value]) -> None:
     side = next((side for side in (0, 1) if total.operands[side] in products), None)
     if side is None:
         return
     product, addend = total.operands[side], total.operands[1 - side]
-    assert isinstance(product, Operation)
+    assert isinstance(product, IrInstruction)
     operands = [*product.operands, addend]
     if total.opcode == "fsub":
         negated = 0 if side else 2
@@ -36,7 +36,7 @@ def forward_members(function: Global) -> None:
     replacements: dict[Value, Value] = {}
     for operation in function.operations():
         source = operation.operands[0] if operation.opcode == "extractvalue" and len(operation.indices) == 1 else None
-        while isinstance(source, Operation) and source.opcode == "insertvalue" and len(source.indices) == 1:
+        while isinstance(source, IrInstruction) and source.opcode == "insertvalue" and len(source.indices) == 1:
             if source.indices == operation.indices:
                 replacements[operation] = source.operands[1]
                 break
@@ -48,8 +48,8 @@ def narrow_indices(function: Global) -> None:
     """A signed 32-bit index is widened by the same instruction that scales it."""
     for operation in function.operations():
         for position, index in enumerate(operation.operands) if operation.opcode == "getelementptr" else ():
-            is_signed = isinstance(index, Operation) and (index.opcode == "sext" or "nneg" in index.flags)
-            if is_signed and isinstance(index, Operation) and index.operands[0].type.bits == 32:
+            is_signed = isinstance(index, IrInstruction) and (index.opcode == "sext" or "nneg" in index.flags)
+            if is_signed and isinstance(index, IrInstruction) and index.operands[0].type.bits == 32:
                 operation.operands[position] = index.operands[0]
 
 
@@ -61,7 +61,7 @@ def remove_dead_code(function: Global, keep_written: bool) -> None:
     used: set[Value] = set(pending)
     while pending:
         for operand in pending.pop().operands:
-            if operand not in used and isinstance(operand, Operation):
+            if operand not in used and isinstance(operand, IrInstruction):
                 used.add(operand)
                 pending.append(operand)
     for block in function.blocks:

@@ -10,7 +10,7 @@ from warplab.compiler.clang.ir.model import (
     Builder,
     Constant,
     Global,
-    Operation,
+    IrInstruction,
     Value,
     callee_name,
     declare_function,
@@ -49,14 +49,14 @@ def _copy_struct_arguments(function: Global) -> None:
     """A struct that is passed by value is the function's own, to change or to point at."""
     by_value = {argument: argument.by_value for argument in function.arguments if argument.by_value}
     copies: dict[Value, Value] = {
-        argument: Operation(POINTER, "alloca", pointee=struct, align=max(argument.align, struct.align))
+        argument: IrInstruction(POINTER, "alloca", pointee=struct, align=max(argument.align, struct.align))
         for argument, struct in by_value.items()
     }
     function.substitute(copies)
     build = Builder([], None)
     for argument, struct in by_value.items():
         copy = copies[argument]
-        assert isinstance(copy, Operation)
+        assert isinstance(copy, IrInstruction)
         build.operations.append(copy)
         if not function.is_kernel:
             call = build.add("call", VOID, declare_function(_COPIES[0]), copy, argument, number(POINTER, struct.size))
@@ -65,7 +65,7 @@ def _copy_struct_arguments(function: Global) -> None:
         for offset, type_ in _members_and_padding(struct):
             piece = build.add("parameter", type_, argument)
             piece.offset = offset
-            whole = Operation(VOID, "store", [copy], align=copy.align)
+            whole = IrInstruction(VOID, "store", [copy], align=copy.align)
             _store(build, whole, piece, offset)
     function.blocks[0].operations[:0] = build.operations
 
@@ -90,17 +90,17 @@ def _members_and_padding(struct: Type) -> list[Piece]:
     return [*pieces, *_tiles(end, struct.size, 8)]
 
 
-def _access(build: Builder, whole: Operation, type_: Type, offset: int, *stored: Value) -> Operation:
+def _access(build: Builder, whole: IrInstruction, type_: Type, offset: int, *stored: Value) -> IrInstruction:
     piece = build.add("store" if stored else "load", VOID if stored else type_, whole.operands[0], *stored)
     piece.offset, piece.align, piece.flags, piece.origin = offset, alignment_at(whole.align, offset), whole.flags, whole
     return piece
 
 
-def _parts(whole: Operation, scalar: Type, offset: int) -> Iterator[Piece]:
+def _parts(whole: IrInstruction, scalar: Type, offset: int) -> Iterator[Piece]:
     return _tiles(0, -(-scalar.bits // 8), min(alignment_at(whole.align, offset), 8))
 
 
-def _load(build: Builder, whole: Operation, type_: Type, offset: int) -> Value:
+def _load(build: Builder, whole: IrInstruction, type_: Type, offset: int) -> Value:
     if _is_whole(type_, alignment_at(whole.align, offset)):
         return _access(build, whole, type_, offset)
     if type_.is_aggregate:
@@ -110,7 +110,7 @@ def _load(build: Builder, whole: Operation, type_: Type, offset: int) -> Value:
     return build.joined(list(parts), type_)
 
 
-def _store(build: Builder, whole: Operation, value: Value, offset: int) -> None:
+def _store(build: Builder, whole: IrInstruction, value: Value, offset: int) -> None:
     type_ = value.type
     if _is_whole(type_, alignment_at(whole.align, offset)):
         _access(build, whole, type_, offset, value)
@@ -124,15 +124,15 @@ def _store(build: Builder, whole: Operation, value: Value, offset: int) -> None:
             _access(build, whole, part, offset + step, build.resized(shifted, part))
 
 
-def _unroll_copy(build: Builder, call: Operation) -> bool:
+def _unroll_copy(build: Builder, call: IrInstruction) -> bool:
     """A `memcpy` or `memset`, unless it is long or of unknown length. All is read before anything is written."""
     _, target, source, length, *volatile = call.operands
     if not isinstance(length, Constant) or length.signed > 8 * _LONGEST_UNROLLED:
         return False
     is_fill = source.type.kind == "int"
     flags = frozenset("volatile" for each in volatile if isinstance(each, Constant) and each.bits)
-    writing = Operation(VOID, "store", [target], flags, align=call.indices[0])
-    reading = Operation(VOID, "load", [source], flags, align=call.indices[not is_fill])
+    writing = IrInstruction(VOID, "store", [target], flags, align=call.indices[0])
+    reading = IrInstruction(VOID, "load", [source], flags, align=call.indices[not is_fill])
     pieces = _pieces_of_copy(length.signed, min(writing.align, reading.align), target, source)
     if len(pieces) > _LONGEST_UNROLLED or (is_fill and not isinstance(source, Constant)):
         return False
@@ -153,7 +153,7 @@ def _unroll_copy(build: Builder, call: Operation) -> bool:
 def _pieces_of_copy(length: int, align: int, *ends: Value) -> list[Piece]:
     """Members where the type is known. Padding goes together with a member, or it would count as a value never set."""
     for end in ends:
-        if isinstance(end, Operation) and end.pointee.size == length and end.pointee is not VOID:
+        if isinstance(end, IrInstruction) and end.pointee.size == length and end.pointee is not VOID:
             scalars = list(end.pointee.scalars())
             if sum(scalar.size for _, scalar in scalars) < length:
                 return list(_tiles(0, length, min(align, 8)))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from warplab.compiler.clang.ir.model import Builder, Composite, Constant, Global, Operation, Value
+from warplab.compiler.clang.ir.model import Builder, Composite, Constant, Global, IrInstruction, Value
 from warplab.compiler.clang.ir.types import BOOLEAN, Type, integer
 
 _FOR_ANY_TYPE = frozenset({"load", "store", "phi", "freeze", "call", "ret", "extractvalue", "insertvalue"})
@@ -35,7 +35,7 @@ def _elements(build: Builder, value: Value) -> list[Value]:
     return [build.member(value, index) for index in range(value.type.count)]
 
 
-def _elements_of_result(build: Builder, operation: Operation) -> list[Value]:
+def _elements_of_result(build: Builder, operation: IrInstruction) -> list[Value]:
     opcode, element = operation.opcode, _element_type(operation.type)
     first, *others = operands = [_elements(build, operand) for operand in operation.operands]
     if opcode == "extractelement":

@@ -9,7 +9,7 @@ from warplab.page.playground.play import VIEWS, play
 
 
 @dataclass(frozen=True)
-class Example:
+class PlaygroundExample:
     name: str  # of its file
     title: str
     view: str
@@ -26,12 +26,12 @@ class Example:
 
 
 EXAMPLES = (
-    Example("vector-add", "Add two vectors", "index_map"),
-    Example("brighten", "Brighten an image", "warps"),
-    Example("two-paths", "Two paths in one warp", "divergence"),
-    Example("strided-read", "A strided read", "coalescing", {"value:stride": "2"}),
-    Example("transpose", "A transpose with bank conflicts", "banks"),
-    Example("block-sum", "A block's sum", "data_flow"),
-    Example("items", "Four items a thread", "ownership", {"block.x": "8"}),
-    Example("lost-update", "A race to find", "index_map", {"block.x": "8"}),
+    PlaygroundExample("vector-add", "Add two vectors", "index_map"),
+    PlaygroundExample("brighten", "Brighten an image", "warps"),
+    PlaygroundExample("two-paths", "Two paths in one warp", "divergence"),
+    PlaygroundExample("strided-read", "A strided read", "coalescing", {"value:stride": "2"}),
+    PlaygroundExample("transpose", "A transpose with bank conflicts", "banks"),
+    PlaygroundExample("block-sum", "A block's sum", "data_flow"),
+    PlaygroundExample("items", "Four items a thread", "ownership", {"block.x": "8"}),
+    PlaygroundExample("lost-update", "A race to find", "index_map", {"block.x": "8"}),
 )
